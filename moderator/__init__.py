@@ -1,0 +1,1 @@
+"""A live meeting moderator that runs on your own machine."""

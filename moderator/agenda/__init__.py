@@ -1,0 +1,1 @@
+"""Reading an agenda, following it, and speaking up when talk leaves it."""

@@ -1,0 +1,97 @@
+"""Models that are fetched, and perhaps converted, on first use."""
+
+import importlib
+import json
+import shutil
+import subprocess
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock
+
+from moderator.errors import UserError
+from moderator.paths import models_home
+
+
+class ModelUnavailableError(UserError):
+    """A model is not in the models folder, and could not be fetched."""
+
+
+@dataclass(frozen=True)
+class Model:
+    """A folder under MODERATOR_MODELS, made from `files` of the Hugging Face repository `repo`.
+
+    `convert` names a function, as "module:function", that is called in a process of its own with the
+    folder of fetched files, the folder to fill, and `arguments`. Without one the files are used as they
+    come. `name` must change whenever the folder's contents would.
+    """
+
+    name: str
+    purpose: str
+    repo: str
+    files: Sequence[str]
+    convert: str | None = None
+    arguments: Sequence[str] = ()
+
+    @property
+    def folder(self) -> Path:
+        return models_home() / self.name
+
+    def ensure(self) -> Path:
+        """The model's folder, which appears whole or not at all."""
+        if self.folder.is_dir():
+            return self.folder
+        self.folder.parent.mkdir(parents=True, exist_ok=True)
+        work = self.folder.with_name(f".{self.name}")
+        with FileLock(f"{work}.lock"):
+            if not self.folder.is_dir():
+                made = self._fetch(work / "fetched")
+                if self.convert:
+                    made = self._converted(made, work / "converted")
+                made.rename(self.folder)
+                shutil.rmtree(work)
+        return self.folder
+
+    def _fetch(self, target: Path) -> Path:
+        """Files that an interrupted attempt left in `target` are not fetched again."""
+        from huggingface_hub import hf_hub_download
+        from huggingface_hub.utils import logging
+
+        # Its only warning in normal use asks for a token, which none of these models needs.
+        logging.set_verbosity_error()
+        print(f"Fetching {self.repo} ({self.purpose}); this is needed only once.", file=sys.stderr)
+        for file in self.files:
+            try:
+                hf_hub_download(self.repo, file, local_dir=target)
+            except Exception as error:  # The client raises its own, its HTTP library's and the system's.
+                reason = error.strerror if isinstance(error, OSError) else None
+                raise ModelUnavailableError(
+                    f"{self.folder} is missing, and {file} could not be fetched from {self.repo} on"
+                    f" huggingface.co ({reason or 'offline, or refused'}); connect, or copy the models"
+                    " folder from another machine."
+                ) from error
+        shutil.rmtree(target / ".cache", ignore_errors=True)
+        return target
+
+    def _converted(self, source: Path, target: Path) -> Path:
+        print(f"Converting {self.repo}; this can take a minute.", file=sys.stderr)
+        shutil.rmtree(target, ignore_errors=True)
+        target.mkdir()
+        job = json.dumps([self.convert, str(source), str(target), *self.arguments])
+        # Its own process keeps torch, and torch's memory, out of the meeting.
+        done = subprocess.run([sys.executable, "-m", __name__, job], capture_output=True, text=True)
+        if done.returncode:
+            last_line = (done.stderr.strip().splitlines() or ["it was killed"])[-1]
+            raise UserError(f"Converting {self.repo} into {self.folder} failed: {last_line}")
+        return target
+
+
+def _convert(function: str, source: str, target: str, *arguments: str) -> None:
+    module, name = function.split(":")
+    getattr(importlib.import_module(module), name)(Path(source), Path(target), *arguments)
+
+
+if __name__ == "__main__":
+    _convert(*json.loads(sys.argv[1]))

@@ -1,0 +1,1 @@
+"""Notes, decisions, actions and answers that cite what was said."""

@@ -1,0 +1,1 @@
+"""Minutes, subtitles and the terminal views."""

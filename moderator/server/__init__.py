@@ -1,0 +1,1 @@
+"""The chair's dashboard and the room view."""

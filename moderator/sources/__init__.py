@@ -1,0 +1,1 @@
+"""Where a meeting comes from: recordings, transcripts and sound devices."""

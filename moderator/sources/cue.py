@@ -1,0 +1,11 @@
+"""One entry of a transcript."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Cue:
+    speaker: str
+    start: float
+    end: float
+    text: str

@@ -1,0 +1,1 @@
+"""Audio in, speaker-labelled turns out."""

@@ -1,0 +1,180 @@
+"""Stored meetings: one private folder each, holding an event log in SQLite."""
+
+import re
+import shutil
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated, Self, Union
+
+from filelock import FileLock, Timeout
+from pydantic import Field, TypeAdapter, ValidationError
+
+from moderator.errors import UserError
+from moderator.events import Correct, Derived, Event, Started, Turn
+from moderator.meeting import Meeting
+from moderator.paths import meetings_home
+
+FORMAT = 1
+LOG_NAME = "meeting.sqlite"
+
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE events (position INTEGER PRIMARY KEY AUTOINCREMENT, type TEXT NOT NULL, body TEXT NOT NULL);
+CREATE VIRTUAL TABLE turn_index USING fts5(text, tokenize = 'porter unicode61 remove_diacritics 2');
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+
+
+def parser_for(base: type[Event]) -> TypeAdapter[Event]:
+    """Parses JSON into whichever kind of `base` its `type` names."""
+
+    def kinds(parent: type[Event]) -> set[type[Event]]:
+        named = set() if parent.model_fields["type"].is_required() else {parent}
+        return named.union(*map(kinds, parent.__subclasses__()))
+
+    return TypeAdapter(Annotated[Union[tuple(kinds(base))], Field(discriminator="type")])  # noqa: UP007
+
+
+_ANY_EVENT = parser_for(Event)
+
+
+class Store:
+    """One meeting's log. Any number of processes may read it; one at a time may `lock` it and write."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.id = folder.name
+        self._lock = FileLock(folder / "lock", mode=0o600, thread_local=False)
+        with self._reporting():
+            self._db = sqlite3.connect(folder / LOG_NAME, check_same_thread=False)
+            # With a write-ahead log, a commit outlives the process without waiting for the disk.
+            self._db.executescript(
+                "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+                "PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;"
+            )
+            if self._db.execute("PRAGMA user_version").fetchone()[0] > FORMAT:
+                raise UserError(f"Meeting {self.id} was stored by a newer moderator, so please upgrade.")
+
+    @classmethod
+    def create(cls, title: str, source: str, invitees: list[str], date: datetime | None = None) -> Self:
+        now = datetime.now().astimezone()
+        home = meetings_home()
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # In UTC and to the microsecond, so that ids sort in the order the meetings were made.
+        meeting_id = f"{now.astimezone(UTC):%Y%m%d-%H%M%S}-{now.microsecond:05x}"
+        # Built under another name, so that a meeting is never seen half made.
+        draft = home / f".{meeting_id}"
+        draft.mkdir(mode=0o700)
+        (draft / LOG_NAME).touch(mode=0o600)
+        with cls(draft) as store, store._reporting():
+            store._db.executescript(_SCHEMA)
+            store.append(
+                Started(id=meeting_id, title=title, date=date or now, source=source, invitees=invitees)
+            )
+        return cls(draft.rename(home / meeting_id))
+
+    @classmethod
+    def open(cls, name: str) -> Self:
+        """`name` is a meeting's id, or `last`."""
+        folders = meeting_folders()
+        if name == "last":
+            if not folders:
+                raise UserError("There are no stored meetings yet.")
+            return cls(folders[-1])
+        for folder in folders:
+            if folder.name == name:
+                return cls(folder)
+        raise UserError(f"There is no meeting {name}; `moderator list` shows the stored ones.")
+
+    def lock(self) -> None:
+        try:
+            self._lock.acquire(timeout=0)
+        except Timeout:
+            raise UserError(f"Meeting {self.id} is open in another moderator process.") from None
+
+    def append(self, event: Event) -> None:
+        with self._reporting(), self._db:
+            self._db.execute(
+                "INSERT INTO events (type, body) VALUES (?, ?)", (event.type, event.model_dump_json())
+            )
+            if isinstance(event, Turn | Correct) and event.text:
+                turn = event.id if isinstance(event, Turn) else event.turn
+                self._db.execute("REPLACE INTO turn_index (rowid, text) VALUES (?, ?)", (turn, event.text))
+
+    def events(self) -> list[Event]:
+        return [event for _, event in self._rows()]
+
+    def meeting(self) -> Meeting:
+        return Meeting.of(self.events())
+
+    def search(self, words: str) -> list[int]:
+        """Ids of the turns that hold all of `words`, best first. A part in double quotes is a phrase."""
+        terms = [phrase or word for phrase, word in re.findall(r'"([^"]+)"|([^\s"]+)', words)]
+        query = " ".join(f'"{term}"' for term in terms) or '""'
+        with self._reporting():
+            found = self._db.execute("SELECT rowid FROM turn_index(?) ORDER BY rank", (query,))
+            return [turn for (turn,) in found]
+
+    def erase(self, turns: set[int]) -> None:
+        """Remove turns, and all words taken from them, from the log, the index and the files beneath."""
+        with self._reporting():
+            with self._db:
+                for position, event in self._rows():
+                    remains = without_turns(event, turns)
+                    if remains is None:
+                        self._db.execute("DELETE FROM events WHERE position = ?", (position,))
+                    elif remains is not event:
+                        body = remains.model_dump_json()
+                        self._db.execute("UPDATE events SET body = ? WHERE position = ?", (body, position))
+                self._db.executemany("DELETE FROM turn_index WHERE rowid = ?", [(turn,) for turn in turns])
+                # FTS5 keeps a deleted row's words in its segments until they are rebuilt.
+                self._db.execute("INSERT INTO turn_index (turn_index) VALUES ('rebuild')")
+            self._db.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE);")
+
+    def close(self) -> None:
+        self._db.close()
+        self._lock.release()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def delete(self) -> None:
+        self.lock()
+        self.close()
+        shutil.rmtree(self.folder)
+
+    def _rows(self) -> list[tuple[int, Event]]:
+        with self._reporting():
+            rows = self._db.execute("SELECT position, body FROM events ORDER BY position")
+            return [(position, _ANY_EVENT.validate_json(body)) for position, body in rows]
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            raise UserError(f"Cannot use {self.folder / LOG_NAME}: {error}.") from error
+        except ValidationError as error:
+            raise UserError(f"Cannot use {self.folder / LOG_NAME}: it holds an unknown event.") from error
+
+
+def without_turns(event: Event, turns: set[int]) -> Event | None:
+    """What may be kept of an event when `turns` are struck."""
+    match event:
+        case Turn(id=turn) | Correct(turn=turn) if turn in turns:
+            return None
+        case Derived() if not turns.isdisjoint(event.turns):
+            return event.erased()
+    return event
+
+
+def meeting_folders() -> list[Path]:
+    """Every stored meeting, oldest first."""
+    return sorted(log.parent for log in meetings_home().glob(f"[!.]*/{LOG_NAME}"))

@@ -1,0 +1,19 @@
+import os
+
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def private_home(tmp_path, monkeypatch):
+    """Each test has its own meetings. Models are the real ones, and shared."""
+    monkeypatch.setenv("MODERATOR_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """In CI a skip is a failure, so that a missing program cannot hide a test."""
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+    return report
