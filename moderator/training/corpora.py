@@ -21,7 +21,7 @@ def is_held_out(record: dict[str, Any]) -> bool:
 
 
 def plain_text(text: str) -> str:
-    """Corpus text as a recogniser would write it: no {vocalsound} tags, T_V_ as TV, no space before a stop."""
+    """As a recogniser would write it: no {vocalsound} tags, T_V_ as TV, no space before a stop."""
     text = re.sub(r"\{\w+\}", " ", text)
     text = re.sub(r"\b(?:[A-Za-z]_)+", lambda spelt: spelt[0].replace("_", "").upper(), text)
     return " ".join(re.sub(r"\s+([.,?!;:]|'(?:s|m|re|ve|ll|d)\b|n't\b)", r"\1", text).split())
