@@ -25,6 +25,7 @@ from moderator.events import (
     Strike,
     Turn,
 )
+from moderator.follow_up import CloseAction, FollowUpState, actions_of
 from moderator.notes.state import NotesState
 
 
@@ -49,6 +50,7 @@ class Meeting:
     health: Health | None = None
     agenda: AgendaState = field(default_factory=AgendaState)
     notes: NotesState = field(default_factory=NotesState)
+    follow_up: FollowUpState = field(default_factory=FollowUpState)
 
     @classmethod
     def of(cls, events: Iterable[Event]) -> Self:
@@ -98,6 +100,7 @@ class Meeting:
             case _:
                 self.agenda.apply(event)
                 self.notes.apply(event, self.names)
+                self.follow_up.apply(event)
 
     def check(self, control: Control) -> None:
         """Refuse a control that names something which is not there."""
@@ -108,6 +111,8 @@ class Meeting:
                 raise UserError("There is no such turn.")
             case Strike() if not self.turns.keys() >= set(control.turns):
                 raise UserError("There is no such turn.")
+            case CloseAction() if control.action not in actions_of(self):
+                raise UserError("There is no such action.")
         self.agenda.check(control)
         self.notes.check(control)
 
