@@ -1,0 +1,78 @@
+"""The few sentences that one line of the minutes is written from."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from moderator.notes.events import Section
+from moderator.notes.sentences import Sentence
+from moderator.notes.words import length
+
+MOST_CITED = 8
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The line is about `focus`. `support`, such as a "yes" or a date, is always cited; `context` says what
+    "it" and "that" are, and is cited when words are taken from it."""
+
+    section: Section
+    focus: Sentence
+    context: tuple[Sentence, ...] = ()
+    support: tuple[Sentence, ...] = ()
+    owner: str | None = None
+    due: str | None = None
+
+    @property
+    def id(self) -> str:
+        return "{}-{}.{}".format(self.section, *self.focus.key)
+
+    @property
+    def sentences(self) -> list[Sentence]:
+        return in_order([*self.context, self.focus, *self.support])
+
+
+def key_of(line_id: str) -> tuple[int, int] | None:
+    """The key of the sentence that a line is about. A line that the chair added has none."""
+    turn, _, position = line_id.partition("-")[2].partition(".")
+    return (int(turn), int(position)) if turn.isdecimal() and position.isdecimal() else None
+
+
+def gather(
+    section: Section,
+    sentences: Sequence[Sentence],
+    index: int,
+    context_words: int,
+    support: Iterable[Sentence] = (),
+    owner: str | None = None,
+    due: str | None = None,
+) -> Evidence:
+    """Evidence about `sentences[index]`, with as much of what came before as fits and can be cited."""
+    focus = sentences[index]
+    kept: list[Sentence] = []
+    for sentence in support:
+        if sentence not in (focus, *kept) and len(turns_of([focus, *kept, sentence])) <= MOST_CITED:
+            kept.append(sentence)
+    context: list[Sentence] = []
+    for sentence in reversed(sentences[max(0, index - 6) : index]):
+        if context_words <= 0 or len(turns_of([focus, *kept, *context, sentence])) > MOST_CITED:
+            break
+        if length(sentence.gist) > 2 and sentence not in kept:
+            context.insert(0, sentence)
+            context_words -= length(sentence.gist)
+    return Evidence(section, focus, tuple(context), tuple(kept), owner, due)
+
+
+def in_order(sentences: Iterable[Sentence]) -> list[Sentence]:
+    return sorted(set(sentences), key=lambda sentence: sentence.key)
+
+
+def turns_of(sentences: Iterable[Sentence]) -> list[int]:
+    return sorted({turn for sentence in sentences for turn in sentence.turns})
+
+
+def quote(sentences: Iterable[Sentence]) -> str:
+    return " ".join(
+        f"{speaker}: “{' '.join(sentence.gist for sentence in run).rstrip(',;:')}”"
+        for speaker, run in groupby(in_order(sentences), key=lambda sentence: sentence.speaker)
+    )
