@@ -49,25 +49,32 @@ class Focus(Passing):
 
 
 class Tangent(Derived):
-    """A stretch off the agenda. It is sent again, under the same id, as it grows."""
+    """A stretch off the agenda. It is sent again, under the same id, as it grows.
+
+    One that is about `work` goes to the parking lot by itself; small talk only if the chair puts it there.
+    """
 
     type: Literal["tangent"] = "tangent"
     id: int
     start: float
     end: float
     text: str
+    work: bool = False
 
     def erased(self) -> Self:
         return self.model_copy(update={"text": "(struck from the record)", "turns": []})
 
 
 class Nudge(Derived):
+    """A nudge about time holds the `minutes` then planned, so that it is given again only if they change."""
+
     type: Literal["nudge"] = "nudge"
     id: int
     kind: Literal["off_agenda", "overrun", "time_left", "item_closing"]
     text: str
     item: int | None = None
     tangent: int | None = None
+    minutes: float | None = None
 
     def erased(self) -> Self:
         return self.model_copy(update={"text": "Shall we return to the agenda?", "turns": []})

@@ -1,8 +1,11 @@
 """An agenda, however it was written."""
 
 from datetime import datetime
+from typing import Literal
 
 from pydantic import BaseModel, Field
+
+Strictness = Literal["quiet", "gentle", "strict"]
 
 
 class AgendaItem(BaseModel):

@@ -32,6 +32,10 @@ class AgendaState:
     nudges: dict[int, Nudge] = field(default_factory=dict)
     dismissed: set[int] = field(default_factory=set)
     parked: dict[int, str | None] = field(default_factory=dict)
+    # Tangents that the chair said were on topic.
+    accepted: list[Tangent] = field(default_factory=list)
+    found: set[int] = field(default_factory=set)
+    chair_move: MoveTo | None = None
 
     def apply(self, event: Event) -> None:
         match event:
@@ -41,6 +45,7 @@ class AgendaState:
             case TopicFound() if event.item < len(self.items):
                 self.items[event.item].title = event.title
             case TopicFound():
+                self.found.add(len(self.items))
                 self.items.append(AgendaItem(title=event.title))
             case AddItem():
                 self.items.append(AgendaItem(title=event.title, minutes=event.minutes))
@@ -50,18 +55,22 @@ class AgendaState:
                 self._move(event.since, event.item)
             case MoveTo():
                 self._move(event.at, event.item)
+                self.chair_move = event
             case Focus():
                 self.on_topic = event.on_topic
             case Relevance():
                 self.relevance.append(event)
             case Tangent() if not any(self.nudges[n].tangent == event.id for n in self.dismissed):
+                if event.work and event.id not in self.tangents:
+                    self.parked[event.id] = None
                 self.tangents[event.id] = event
             case Nudge():
                 self.nudges[event.id] = event
             case Dismiss():
                 self.dismissed.add(event.nudge)
                 if (tangent := self.nudges[event.nudge].tangent) is not None:
-                    self.tangents.pop(tangent, None)
+                    if tangent in self.tangents:
+                        self.accepted.append(self.tangents.pop(tangent))
                     self.parked.pop(tangent, None)
                     self.on_topic = True
             case Park() if event.keep:
@@ -91,6 +100,19 @@ class AgendaState:
     @property
     def parking_lot(self) -> list[str]:
         return [text or self.tangents[tangent].text for tangent, text in self.parked.items()]
+
+    @property
+    def next_nudge_id(self) -> int:
+        return next(reversed(self.nudges), 0) + 1
+
+    @property
+    def never_reached(self) -> list[int]:
+        reached = {item for _, item in self.moves}
+        return [item for item in range(len(self.items)) if item not in reached]
+
+    def levels(self, window: Relevance) -> list[int]:
+        """One for every item, including those added or found after the window."""
+        return window.levels + [0] * (len(self.items) - len(window.levels))
 
     def item_at(self, time: float) -> int | None:
         return next((item for since, item in reversed(self.moves) if since <= time), None)

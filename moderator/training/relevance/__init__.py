@@ -1,0 +1,1 @@
+"""Training the model that follows the agenda, hears drift and grades relevance."""
