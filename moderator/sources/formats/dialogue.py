@@ -1,0 +1,215 @@
+"""Transcripts written as a conversation: Meet, Otter, Teams, Zoom's saved captions, notes and plain text."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from moderator.documents.names import HEADER_FIELD, ROLE, could_be_name, looks_like_name
+from moderator.sources.cue import Cue
+from moderator.sources.formats.notes import Line, Section, sections
+from moderator.sources.formats.speakers import LABEL, UNNAMED, speakers_among
+from moderator.sources.formats.timing import TIME_OF_DAY, Utterance, place
+
+_STAMP = rf"[\[(]?(?P<stamp>{TIME_OF_DAY})(?: ?[-–] ?{TIME_OF_DAY})?[\])]?"
+_BRACKETED_STAMP = rf"[\[(](?P<stamp>{TIME_OF_DAY})[\])]"
+_NAME = r"(?P<name>[^:\s][^:]{0,79}?)"
+
+_ZOOM_HEADER = re.compile(rf"\[(?P<name>.{{1,80}})\] {{1,9}}{_STAMP}")
+# A line that holds only a name and a time, with the speech below it.
+_HEADERS = (
+    _ZOOM_HEADER,
+    re.compile(rf"{_NAME}(?: {{2,40}}|\t| [-–|•·] ){_STAMP}"),
+    re.compile(rf"{_NAME}:? {_STAMP}:?"),
+    re.compile(rf"{_STAMP}(?: [-–|])?\s{{1,9}}{_NAME}"),
+)
+# A line that starts with a name, a time or both, and goes on with the speech.
+_OPENINGS = (
+    re.compile(rf"{_STAMP}(?: [-–|])?\s{{1,9}}(?:From {{1,2}})?{LABEL}"),
+    re.compile(rf"{_NAME}:? {_BRACKETED_STAMP}:?"),
+    re.compile(rf"{_NAME} {_STAMP}:(?= |$)"),
+    re.compile(r"\[(?P<name>[^\[\]:]{1,80})\]:"),
+    re.compile(LABEL),
+)
+_LONE_STAMP = re.compile(rf"{_STAMP}:?")
+_LEADING_STAMP = re.compile(rf"{_STAMP}:?(?: [-–])?\s")
+_HEADER_FIELD = re.compile(rf"(?:{HEADER_FIELD}) ?:", re.IGNORECASE)
+_ROLE_FIELD = re.compile(rf"{ROLE} ?: (?P<people>.{{0,300}}[^.!?…])", re.IGNORECASE)
+_DATE = re.compile(r"\b(?:19|20)\d\d\b|\d/\d")
+_SENTENCE_END = tuple('.!?…。？！"”')
+
+# With this many turns, a section headed "Summary" or "Attendees" has run on into the conversation.
+TURNS_IN_A_CONVERSATION = 4
+
+
+@dataclass(frozen=True)
+class _Opening:
+    """How a line starts. One with neither a name nor a stamp goes on from the line before."""
+
+    line: Line
+    name: str | None
+    stamp: str | None
+    rest: str
+
+
+def read_dialogue(lines: list[str], is_markdown: bool) -> list[Cue]:
+    parts = [replace(part, lines=_without_header(part.lines)) for part in sections(lines, is_markdown)]
+    parts = _join_split_headers(parts)
+    every_line = [line for part in parts for line in part.lines]
+    header = _header_layout(every_line)
+    openings = _by_header(every_line, header) if header else _by_label(every_line)
+    if not any(opening.name or opening.stamp for opening in openings.values()):
+        return place(_unnamed_prose(parts), time_of_day=False)
+    read = [(part, [openings[line] for line in part.lines]) for part in parts]
+    spoken = [body for part, body in read if not part.is_aside or _is_conversation(body)]
+    speech = _utterances(spoken) or _utterances(
+        [[o for o in body if not o.line.bulleted] for _, body in read]
+    )
+    return place(speech, time_of_day=header is _ZOOM_HEADER)
+
+
+def _without_header(lines: list[Line]) -> list[Line]:
+    """Drops the likes of "Date: 3 May" and "Presenter: Ada Okafor" from the top of a section."""
+    kept: list[Line] = []
+    for position, line in enumerate(lines):
+        role = _ROLE_FIELD.fullmatch(line.text)
+        if _HEADER_FIELD.match(line.text) or (role and looks_like_name(role["people"].split(",")[0])):
+            continue
+        if not line.bulleted and line.text.endswith(_SENTENCE_END):
+            return kept + lines[position:]
+        kept.append(line)
+    return kept
+
+
+def _join_split_headers(parts: list[Section]) -> list[Section]:
+    """Text copied from a web page or a table has the name and the time on lines of their own."""
+    lines = [line.text for part in parts for line in part.lines]
+    stamps = sum(bool(_LONE_STAMP.fullmatch(text)) for text in lines)
+    for step in (1, -1):
+        pairs = [pair[::step] for pair in pairwise(lines)]
+        names = [name for name, stamp in pairs if _LONE_STAMP.fullmatch(stamp) and looks_like_name(name)]
+        if sum(not name.endswith(_SENTENCE_END) for name in names) > max(1, 0.7 * stamps):
+            return [replace(part, lines=_joined(part.lines[::step])[::step]) for part in parts]
+    return parts
+
+
+def _joined(lines: list[Line]) -> list[Line]:
+    joined: list[Line] = []
+    for line in lines:
+        if joined and _LONE_STAMP.fullmatch(line.text) and could_be_name(joined[-1].text):
+            joined[-1] = Line(f"{joined[-1].text}  {line.text}")
+        else:
+            joined.append(line)
+    return joined
+
+
+def _header_name(line: Line, layout: re.Pattern[str]) -> str | None:
+    match = layout.fullmatch(line.text)
+    if not match or (layout is not _ZOOM_HEADER and _DATE.search(match["name"])):
+        return None
+    name = match["name"].strip()
+    # With only a space before the time, "see you at 10:30" has the same shape.
+    is_name = could_be_name(name) if layout in _HEADERS[:2] else bool(speakers_among([name], False))
+    return name if layout is _ZOOM_HEADER or (is_name and not line.text.endswith(("!", "?", "."))) else None
+
+
+def _header_layout(lines: list[Line]) -> re.Pattern[str] | None:
+    counts = Counter({layout: sum(bool(_header_name(line, layout)) for line in lines) for layout in _HEADERS})
+    layout, count = counts.most_common(1)[0]
+    others = [line for line in lines if not _header_name(line, layout)]
+    openings = _by_label(others)
+    rivals = sum(bool(openings[line].name or openings[line].stamp) for line in others)
+    return layout if count and count >= rivals else None
+
+
+def _by_header(lines: list[Line], layout: re.Pattern[str]) -> dict[Line, _Opening]:
+    openings = {}
+    for line in lines:
+        if (name := _header_name(line, layout)) and (match := layout.fullmatch(line.text)):
+            openings[line] = _Opening(line, name, match["stamp"], "")
+        elif line.after_blank and (match := _LONE_STAMP.fullmatch(line.text)):
+            openings[line] = _Opening(line, UNNAMED, match["stamp"], "")
+        else:
+            openings[line] = _Opening(line, None, None, line.text)
+    return openings
+
+
+def _by_label(lines: list[Line]) -> dict[Line, _Opening]:
+    candidates = [_labelled(line) for line in lines]
+    # Bullets carry the turns only where nothing else does; elsewhere "- Budget: 40k" is a list.
+    bulleted = sum(c.line.bulleted for c in candidates if c) > sum(
+        not c.line.bulleted for c in candidates if c
+    )
+    candidates = [c if c and (bulleted or not c.line.bulleted) else None for c in candidates]
+    names = [candidate.name for candidate in candidates if candidate and candidate.name]
+    speakers = speakers_among(names, every_line_has_one=len(names) >= 0.9 * len(lines))
+    stamped = sum(bool(_LEADING_STAMP.match(line.text)) for line in lines) * 3 > len(lines)
+    openings = {}
+    for line, candidate in zip(lines, candidates, strict=True):
+        stamp = _LONE_STAMP.fullmatch(line.text) or (_LEADING_STAMP.match(line.text) if stamped else None)
+        if candidate and candidate.name in speakers:
+            openings[line] = candidate
+        elif line.text in speakers and line.after_blank and not line.bulleted:
+            openings[line] = _Opening(line, line.text, None, "")
+        elif stamp:
+            openings[line] = _Opening(line, None, stamp["stamp"], line.text[stamp.end() :])
+        else:
+            openings[line] = _Opening(line, None, None, line.text)
+    return openings
+
+
+def _labelled(line: Line) -> _Opening | None:
+    for pattern in _OPENINGS:
+        if match := pattern.match(line.text):
+            return _Opening(
+                line, match["name"].strip(), match.groupdict().get("stamp"), line.text[match.end() :]
+            )
+    return None
+
+
+def _is_conversation(body: list[_Opening]) -> bool:
+    turns = [opening for opening in body if (opening.name or opening.stamp) and not opening.line.bulleted]
+    return len(turns) >= TURNS_IN_A_CONVERSATION
+
+
+def _utterances(bodies: list[list[_Opening]]) -> list[Utterance]:
+    speech: list[Utterance] = []
+    stamp = None
+    for body in bodies:
+        talking = False
+        for opening in body:
+            line, stamp = opening.line, opening.stamp or stamp
+            speaker = opening.name or (speech[-1].speaker if speech else UNNAMED)
+            if not opening.name and not opening.rest:
+                continue
+            if opening.name or stamp or (speech and _starts_paragraph(line, speech[-1], talking)):
+                # A name with no words of its own must not take its stamp away with it.
+                if speech and not speech[-1].text:
+                    stamp = stamp or speech.pop().stamp
+                speech.append(Utterance(speaker, [opening.rest], stamp))
+                stamp, talking = None, True
+            elif talking:
+                speech[-1].lines.append(line.text)
+    return [utterance for utterance in speech if utterance.text]
+
+
+def _starts_paragraph(line: Line, last: Utterance, talking: bool) -> bool:
+    """Under a new heading, only full sentences are taken as the last speaker going on."""
+    if talking:
+        return line.after_blank and not last.stamp and bool(last.lines[-1].strip())
+    return not line.bulleted and line.text.endswith(_SENTENCE_END) and len(line.text.split()) >= 8
+
+
+def _unnamed_prose(parts: list[Section]) -> list[Utterance]:
+    """Sentences with no names or times, as a recogniser writes them. A document with lists is something else."""
+    lines = [line for part in parts for line in part.lines]
+    words = [word for line in lines for word in line.text.split()]
+    lettered = sum(bool(re.fullmatch(r"\W?[^\W\d_]+(?:['’-][^\W\d_]+)*\W{0,3}", word)) for word in words)
+    if (
+        sum(bool(part.heading) for part in parts) > 1
+        or any(line.bulleted or re.match(r"\d+[.)] ", line.text) for line in lines)
+        or len(words) < max(8, 4 * len(lines))
+        or lettered < 0.8 * len(words)
+    ):
+        return []
+    return [Utterance(UNNAMED, [text]) for line in lines for text in re.split(r"(?<=\w\w[.!?]) ", line.text)]

@@ -1,0 +1,38 @@
+"""Which of the labels in a transcript are speakers."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from moderator.documents.names import HEADER_FIELD, could_be_name, looks_like_name
+
+UNNAMED = "Speaker 1"
+
+# A colon inside a time or an address, as in 10:30 or https://, does not end a label.
+LABEL = r"(?P<name>[^:：]{1,80}?) ?(?:：|:(?= |$|(?<!\d:)[^\W\d]))"
+
+_NOT_A_SPEAKER = re.compile(
+    rf"(?:{HEADER_FIELD}|(?:side |please )?note|n\.?b\.?|p\.?s\.?|warning|caution|important|reminder|remember"
+    r"|example|for example|tip|hint|update|edit|summary|conclusion|decisions?|actions?|action items?|to-?do"
+    r"|next steps?|question|answer|problem|issue|reason|result|status|step|option|item|point|error|fyi|re"
+    r"|first(?:ly)?|second(?:ly)?|third(?:ly)?|one|two|three|finally|also|so|ok|okay|well|look|listen|again|yes|no"
+    r"|deadline|budget|plan|goal|total|quote|mailto|hinweis|nota|(?:mon|tues|wednes|thurs|fri|satur|sun)day)"
+    r"(?: #?(?:\d+|[a-d]|one|two|three))?",
+    re.IGNORECASE,
+)
+_PHRASE = re.compile(
+    r"(?:^|\s)(?:is|are|was|were|the|this|that|we|you|it|at|to|of|for|said|says|thing|(?:here|that|it)['’]s)\b"
+    r"|^(?:The|This|That|We|You|It|I|At|Here|There|So|And|But) "
+)
+
+
+def speakers_among(labels: Iterable[str], every_line_has_one: bool) -> set[str]:
+    """A label that is not capitalised like a name must recur, unless the file labels everything."""
+    counts = Counter(labels)
+    return {
+        label
+        for label, count in counts.items()
+        if could_be_name(label)
+        and not _NOT_A_SPEAKER.fullmatch(label)
+        and (looks_like_name(label) or ((count > 1 or every_line_has_one) and not _PHRASE.search(label)))
+    }
