@@ -1,32 +1,75 @@
 """All stored meetings taken together, and the one list of actions that runs through them."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+import shutil
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
 
 from moderator.errors import UserError
+from moderator.events import Turn
 from moderator.follow_up import Action, CloseAction, actions_of
 from moderator.journal import Journal
 from moderator.meeting import Meeting
 from moderator.store import Store, meeting_folders
+
+Result = TypeVar("Result")
 
 
 @dataclass
 class Archive:
     """`meetings` are oldest first. `damaged` holds the reason for each id that could not be read."""
 
-    meetings: list[Meeting] = field(default_factory=list)
-    damaged: dict[str, str] = field(default_factory=dict)
+    meetings: list[Meeting]
+    damaged: dict[str, str]
 
 
 def read_all() -> Archive:
-    archive = Archive()
+    return Archive(*_from_each(Store.meeting))
+
+
+def search_all(words: str) -> tuple[list[tuple[Meeting, list[Turn]]], dict[str, str]]:
+    """The meetings that hold `words`, newest first, each with its best turns first; and the damaged ones."""
+
+    def search(store: Store) -> tuple[Meeting, list[Turn]] | None:
+        if not (found := store.search(words)):
+            return None
+        meeting = store.meeting()
+        return meeting, [meeting.turns[turn] for turn in found if turn in meeting.turns]
+
+    results, damaged = _from_each(search)
+    return [result for result in reversed(results) if result], damaged
+
+
+def _from_each(read: Callable[[Store], Result]) -> tuple[list[Result], dict[str, str]]:
+    results, damaged = [], {}
     for folder in meeting_folders():
         try:
             with Store(folder) as store:
-                archive.meetings.append(store.meeting())
+                results.append(read(store))
         except (UserError, OSError) as error:
-            archive.damaged[folder.name] = str(error)
-    return archive
+            damaged[folder.name] = str(error)
+    return results, damaged
+
+
+def find_folder(name: str) -> Path:
+    """Like `Store.open`, but it finds a meeting whose log cannot be read."""
+    folders = meeting_folders()
+    for folder in folders[-1:] if name == "last" else folders:
+        if name in ("last", folder.name):
+            return folder
+    raise UserError(f"There is no meeting {name}; `moderator list` shows the stored ones.")
+
+
+def delete_meeting(folder: Path) -> None:
+    try:
+        store = Store(folder)
+    except UserError:
+        # Too damaged to open, or written by a newer version. Its owner must still be able to be rid of it.
+        shutil.rmtree(folder)
+    else:
+        with store:
+            store.delete()
 
 
 class ActionList:

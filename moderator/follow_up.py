@@ -92,9 +92,5 @@ def carry_over(previous: "Meeting") -> tuple[list[Event], list[AgendaItem]]:
     held = actions_of(previous)
     actions = [action for action in ledger.open() if action.id in held]
     agenda = previous.agenda
-    unreached = [
-        item.model_copy()
-        for index, item in enumerate(agenda.items)
-        if agenda.has_agenda and not agenda.spans(index, previous.now)
-    ]
+    unreached = [agenda.items[item].model_copy() for item in agenda.never_reached if item not in agenda.found]
     return [ActionsCarried(actions=actions)] if actions else [], unreached

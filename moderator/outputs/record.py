@@ -44,7 +44,7 @@ def to_record(meeting: Meeting) -> Json:
             for index, item in enumerate(agenda.items)
         ],
         "relevance": [
-            {"start": window.start, "end": window.end, "levels": (window.levels + [0] * count)[:count]}
+            {"start": window.start, "end": window.end, "levels": agenda.levels(window)}
             for window in agenda.relevance
         ],
         "tangents": [t.model_dump(include={"start", "end", "text"}) for t in agenda.tangents.values()],
