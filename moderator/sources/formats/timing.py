@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from moderator.documents.files import Unreadable
 from moderator.sources.cue import Cue
@@ -69,7 +70,7 @@ def place(speech: list[Utterance], time_of_day: bool) -> list[Cue]:
     lengths = [sum(speaking_time(utterance.text) for utterance in run) for run in runs]
     starts = _starts([run[0].stamp for run in runs], time_of_day, sum(lengths[:-1]))
     ordered = sorted(set(starts))
-    following = dict(zip(ordered, [*ordered[1:], math.inf], strict=True))
+    following = dict(pairwise([*ordered, math.inf]))
     cues = []
     for run, start, length in zip(runs, starts, lengths, strict=True):
         gap = following[start] - start
