@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -62,14 +63,18 @@ def find_folder(name: str) -> Path:
 
 
 def delete_meeting(folder: Path) -> None:
-    try:
+    store = None
+    # One that is too damaged to open, or was written by a newer version, must still be deletable.
+    with suppress(UserError):
         store = Store(folder)
-    except UserError:
-        # Too damaged to open, or written by a newer version. Its owner must still be able to be rid of it.
-        shutil.rmtree(folder)
-    else:
-        with store:
-            store.delete()
+    try:
+        if store is None:
+            shutil.rmtree(folder)
+        else:
+            with store:
+                store.delete()
+    except OSError as error:
+        raise UserError(f"Cannot delete {folder}: {error.strerror}.") from error
 
 
 class ActionList:

@@ -103,7 +103,7 @@ def search(
     from moderator.archive import search_all
     from moderator.outputs.text import one_line
 
-    found, damaged = search_all(" ".join(words))
+    found, damaged = search_all(one_line(" ".join(words)))
     if as_json:
         _print_json(
             {"meeting": meeting.id, "title": meeting.title, "turn": turn.id}

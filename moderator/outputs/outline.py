@@ -124,7 +124,7 @@ def _carried(meeting: Meeting) -> list[Entry]:
     return [
         Entry(
             action.text,
-            lead=f"{action.title}, {_day(action.date)}",
+            lead=f"{one_line(action.title)}, {_day(action.date)}",
             detail=_action_detail(meeting, action.id, action.owner, action.due),
         )
         for action in meeting.follow_up.carried.values()

@@ -1,13 +1,15 @@
 """The transcript as WebVTT or SubRip."""
 
 import html
+import re
 
 from moderator.events import Turn
 from moderator.meeting import Meeting
 from moderator.outputs.text import in_time_order, one_line
 
-# SubRip has no escapes, so what players would take for tags or styles is swapped for a look-alike.
+# SubRip has no escapes, so what players would take for tags, styles or times is swapped for a look-alike.
 _SRT_MARKUP = str.maketrans("<>{}\\", "‹›｛｝＼")
+_SRT_TIME_COLON = re.compile(r"(?<=\d):(?=\d+:\d+[,.]\d)")
 
 
 def to_vtt(meeting: Meeting) -> str:
@@ -23,9 +25,13 @@ def to_vtt(meeting: Meeting) -> str:
 
 def to_srt(meeting: Meeting) -> str:
     return "\n".join(
-        f"{number}\n{_timing(turn, ',')}\n{one_line(f'{turn.speaker}: {turn.text}').translate(_SRT_MARKUP)}\n"
+        f"{number}\n{_timing(turn, ',')}\n{_srt_text(turn)}\n"
         for number, turn in enumerate(in_time_order(meeting), start=1)
     )
+
+
+def _srt_text(turn: Turn) -> str:
+    return _SRT_TIME_COLON.sub("∶", one_line(f"{turn.speaker}: {turn.text}").translate(_SRT_MARKUP))
 
 
 def _timing(turn: Turn, point: str) -> str:

@@ -30,14 +30,28 @@ function row(item, index, { agenda, status, clock }) {
   return h(
     `li.item.${colour(index)}`,
     { "aria-current": current && "step", class: isOver(item) && "over" },
-    h("span.number", { class: item.reached && "reached" }, item.reached && !current ? icon("check") : index + 1),
+    h(
+      "span.number",
+      { class: item.reached && "reached" },
+      item.reached && !current ? icon("check") : index + 1,
+    ),
     h(
       "div",
       {},
-      h("p.name", { dir: "auto" }, item.title),
-      h("p.meta", {}, h("span", {}, item.owner), h("span.time", {}, missed ? "Never reached" : usedOfPlanned(item))),
-      item.planned && bar(item.used / item.planned),
-      current && item.details.length > 0 && h("ul.details", {}, item.details.map((detail) => h("li", {}, detail))),
+      h("p.name", { dir: "auto" }, `${item.title} `, h("small", {}, item.owner)),
+      h(
+        "div.meta",
+        {},
+        item.planned && bar(item.used / item.planned),
+        h("span.time", {}, missed ? "Never reached" : usedOfPlanned(item)),
+      ),
+      current &&
+        item.details.length > 0 &&
+        h(
+          "ul.details",
+          {},
+          item.details.map((detail) => h("li", {}, detail)),
+        ),
     ),
     status.live &&
       h(
@@ -54,7 +68,11 @@ watch(["agenda", "status", "clock"], (state) => {
   patch(
     byId("agenda"),
     heading(agenda.given ? "Agenda" : "Topics", status.live && iconButton("plus", "Add an item", addItem)),
-    h("ol", {}, agenda.items.map((item, index) => row(item, index, state))),
+    h(
+      "ol",
+      {},
+      agenda.items.map((item, index) => row(item, index, state)),
+    ),
     !agenda.items.length && h("p.empty", {}, "There is no agenda. Topics are listed as they are found."),
   );
 });

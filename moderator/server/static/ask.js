@@ -19,7 +19,11 @@ async function consult(title, path, body) {
   const mine = (latest += 1);
   const show = (content) =>
     mine === latest &&
-    patch(byId("answer"), h("div.heading", {}, h("h3", {}, title), iconButton("close", "Close the answer", clear)), content);
+    patch(
+      byId("answer"),
+      h("div.heading", {}, h("h3", {}, title), iconButton("close", "Close the answer", clear)),
+      content,
+    );
   show(h("p.empty.working", {}, "Reading the transcript…"));
   try {
     const lines = await (await request(path, body)).json();

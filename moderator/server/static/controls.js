@@ -12,14 +12,22 @@ export const sending = (control) => () => send(control).catch((error) => toast(e
 export const field = (label, input) => h("label.field", {}, h("span", {}, label), input);
 
 export const select = (name, choices, chosen) =>
-  h("select", { name }, choices.map(([value, label]) => h("option", { value, selected: value === chosen }, label)));
+  h(
+    "select",
+    { name },
+    choices.map(([value, label]) => h("option", { value, selected: value === chosen }, label)),
+  );
 
 /** An input that suggests the speakers and the invitees. */
 export function nameInput(attributes) {
   const names = new Set([...state.speakers.map((speaker) => speaker.name), ...state.about.invitees]);
   return [
     h("input", { list: "names", maxlength: 200, autocomplete: "off", ...attributes }),
-    h("datalist", { id: "names" }, [...names].map((value) => h("option", { value }))),
+    h(
+      "datalist",
+      { id: "names" },
+      [...names].map((value) => h("option", { value })),
+    ),
   ];
 }
 
@@ -39,7 +47,9 @@ export function openDialog(title, body, ...actions) {
     if (form.ariaBusy) return;
     form.ariaBusy = "true";
     try {
-      await actions[Math.max(0, buttons.indexOf(event.submitter))].run(Object.fromEntries(new FormData(form)));
+      await actions[Math.max(0, buttons.indexOf(event.submitter))].run(
+        Object.fromEntries(new FormData(form)),
+      );
       dialog.close();
     } catch (error) {
       problem.textContent = error.message;

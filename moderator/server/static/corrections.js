@@ -39,11 +39,15 @@ export function strikeTurn(turn) {
 
 /** `turns` is every turn, so that the dialog can say how many would go. */
 export function strikeStretch(turns) {
-  const time = (name, attributes) => h("input", { name, pattern: TIMESTAMP_PATTERN, oninput: count, ...attributes });
+  const time = (name, attributes) =>
+    h("input", { name, pattern: TIMESTAMP_PATTERN, oninput: count, ...attributes });
   const from = time("start", { value: timestamp(Math.max(0, state.clock.now - 60)), required: true });
   const to = time("end", { placeholder: "now" });
   const tally = h("b");
-  const stretch = () => ({ start: parseTimestamp(from.value), end: to.value ? parseTimestamp(to.value) : null });
+  const stretch = () => ({
+    start: parseTimestamp(from.value),
+    end: to.value ? parseTimestamp(to.value) : null,
+  });
 
   function count() {
     const { start, end } = stretch();

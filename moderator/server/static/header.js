@@ -3,12 +3,14 @@
 import { state, watch } from "./connection.js";
 import { field, openDialog, select, send, sending } from "./controls.js";
 import { byId, h, patch } from "./dom.js";
+import { gauges } from "./health.js";
 import { plannedTotal } from "./progress.js";
 import { themeButton } from "./theme.js";
 import { day, timestamp } from "./time.js";
 import { icon } from "./widgets.js";
 
-const LANGUAGES = `af ar bg bn bs ca cs cy da de el en es et eu fa fi fr gl he hi hr hu hy id is it ja ka kk ko lt lv
+const LANGUAGES =
+  `af ar bg bn bs ca cs cy da de el en es et eu fa fi fr gl he hi hr hu hy id is it ja ka kk ko lt lv
   mk mr ms ne nl no pl pt ro ru sk sl sq sr sv sw ta te th tl tr uk ur vi zh`.split(/\s+/);
 const languageNames = new Intl.DisplayNames("en", { type: "language" });
 const languageName = (code) => (/^[a-z]{2,3}$/.test(code) ? languageNames.of(code) : code);
@@ -16,10 +18,14 @@ const languageName = (code) => (/^[a-z]{2,3}$/.test(code) ? languageNames.of(cod
 function chooseLanguage() {
   const named = LANGUAGES.map((code) => [code, languageName(code)]).sort((a, b) => a[1].localeCompare(b[1]));
   const choices = [["", "Detect it"], ...named];
-  openDialog("Language", field("Spoken from now on", select("language", choices, state.about.fixed_language)), {
-    label: "Set language",
-    run: ({ language }) => send({ type: "set_language", language: language || null }),
-  });
+  openDialog(
+    "Language",
+    field("Spoken from now on", select("language", choices, state.about.fixed_language)),
+    {
+      label: "Set language",
+      run: ({ language }) => send({ type: "set_language", language: language || null }),
+    },
+  );
 }
 
 function confirmEnd() {
@@ -54,11 +60,17 @@ function liveControls({ status, about }) {
       icon(status.on_record ? "muted" : "mic"),
       h("span.wide", {}, record),
     ),
-    h("button.end", { onclick: confirmEnd, "aria-label": "End meeting" }, "End", h("span.wide", {}, "meeting")),
+    h(
+      "button.end",
+      { onclick: confirmEnd, "aria-label": "End meeting" },
+      "End",
+      h("span.wide", {}, "meeting"),
+    ),
   ];
 }
 
-watch(["clock", "agenda", "status", "about", "goodbye"], ({ agenda, clock, status, about, access, goodbye }) => {
+watch(["clock", "agenda", "status", "about", "health", "goodbye"], () => {
+  const { agenda, clock, status, about, health, access, goodbye } = state;
   document.title = `${agenda.title} · Moderator`;
   document.body.classList.toggle("off-record", status.live && !status.on_record);
   document.body.classList.toggle("closed", Boolean(goodbye));
@@ -73,10 +85,11 @@ watch(["clock", "agenda", "status", "about", "goodbye"], ({ agenda, clock, statu
       badge(state),
       h("b", { role: "timer" }, timestamp(clock.now)),
       planned > 0 && h("span", {}, `of ${timestamp(planned)}`),
+      health && status.on_record && gauges(health),
     ),
     h(
       "div.tools",
-      {},
+      { "data-key": "tools" },
       themeButton(),
       h(
         "a.button.quiet.online",

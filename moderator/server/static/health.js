@@ -2,22 +2,28 @@
 
 import { state, watch } from "./connection.js";
 import { byId, h, patch } from "./dom.js";
-import { bar, heading, iconButton } from "./widgets.js";
+import { bar, heading, icon, iconButton } from "./widgets.js";
 
 const NOTICEABLE_LAG_SECONDS = 3;
 const ALARMING_LAG_SECONDS = 10;
 const acknowledged = new Set();
 
-const behind = (lag) => `${Math.round(lag)} s behind`;
-
-function gauges({ level, lag }) {
-  const late = lag >= NOTICEABLE_LAG_SECONDS;
+export function gauges({ level, lag }) {
   return h(
     "div.gauges",
     {},
-    h("span", {}, "Sound"),
-    h("div", { role: "meter", "aria-label": "Sound level", "aria-valuenow": Math.round(100 * level) }, bar(level)),
-    h("span.pill", { class: late ? "warn" : "good" }, late ? behind(lag) : "Keeping up"),
+    h(
+      "div.level",
+      {
+        role: "meter",
+        title: "Sound level",
+        "aria-label": "Sound level",
+        "aria-valuenow": Math.round(100 * level),
+      },
+      icon("mic"),
+      bar(level),
+    ),
+    lag >= NOTICEABLE_LAG_SECONDS && h("span.pill.warn", {}, `${Math.round(lag)} s behind`),
   );
 }
 
@@ -33,7 +39,7 @@ function draw({ health, notices, status }) {
   patch(
     byId("health"),
     heading("Audio and models"),
-    health && gauges(health),
+    health && h("p.notice", {}, `The models are ${health.lag.toFixed(1)} s behind the sound.`),
     notices.map(({ text, level }) => h("p.notice", { class: level === "warning" && "warn" }, text)),
     !health && !notices.length && h("p.empty", {}, "Nothing to report."),
   );
@@ -45,10 +51,15 @@ function draw({ health, notices, status }) {
   patch(
     byId("warnings"),
     status.live && [
-      !status.on_record && h("div.warning", {}, h("p", {}, "Off the record. Nothing said now is transcribed or kept.")),
+      !status.on_record &&
+        h("div.warning", {}, h("p", {}, "Off the record. Nothing said now is transcribed or kept.")),
       news.map(warning),
       health?.lag >= ALARMING_LAG_SECONDS &&
-        h("div.warning", {}, h("p", {}, "The transcript is running behind. Speech is queued, and none is lost.")),
+        h(
+          "div.warning",
+          {},
+          h("p", {}, "The transcript is running behind. Speech is queued, and none is lost."),
+        ),
     ],
   );
 }

@@ -32,7 +32,11 @@ const lineRow = (line) =>
     { "data-key": line.id, class: line.done && "done" },
     line.section === "action" ? tickBox(line.action, line) : h("i.bullet"),
     h("p", { dir: "auto" }, h("span.words", {}, line.text), " ", tags(line), citations(line)),
-    h("div.row-tools.online", {}, iconButton("edit", `Edit: ${line.text}`, () => editLine(line))),
+    h(
+      "div.row-tools.online",
+      {},
+      iconButton("edit", `Edit: ${line.text}`, () => editLine(line)),
+    ),
   );
 
 const carriedRow = (action) =>
@@ -52,13 +56,20 @@ const carriedRow = (action) =>
 
 const group = (key, title, rows, tint) =>
   rows.length > 0 &&
-  h("section", { "data-key": key, "aria-label": title }, h("h3", { class: tint, dir: "auto" }, title), h("ul", {}, rows));
+  h(
+    "section",
+    { "data-key": key, "aria-label": title },
+    h("h3", { class: tint, dir: "auto" }, title),
+    h("ul", {}, rows),
+  );
 
 function drawMinutes({ lines, carried, agenda, notices, status }) {
   const rows = (section, belongs = () => true) =>
     lines.filter((line) => line.section === section && belongs(line)).map(lineRow);
   const notice = notices.find(({ subject }) => subject === "notes");
-  const promise = status.live ? "Decisions, actions and notes appear here as the meeting goes on." : "There are no notes.";
+  const promise = status.live
+    ? "Decisions, actions and notes appear here as the meeting goes on."
+    : "There are no notes.";
   patch(
     byId("minutes"),
     notice ? h("p.notice", {}, notice.text) : !lines.length && h("p.empty", {}, promise),
@@ -67,9 +78,18 @@ function drawMinutes({ lines, carried, agenda, notices, status }) {
     group("action", "Actions", rows("action")),
     group("carried", "Actions from earlier meetings", carried.map(carriedRow)),
     group("question", "Open questions", rows("question")),
-    group("note", "Notes", rows("note", (line) => !agenda.items[line.item])),
+    group(
+      "note",
+      "Notes",
+      rows("note", (line) => !agenda.items[line.item]),
+    ),
     agenda.items.map(({ title }, index) =>
-      group(`item-${index}`, title, rows("note", (line) => line.item === index), `tinted ${colour(index)}`),
+      group(
+        `item-${index}`,
+        title,
+        rows("note", (line) => line.item === index),
+        `tinted ${colour(index)}`,
+      ),
     ),
   );
 }

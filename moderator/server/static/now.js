@@ -28,7 +28,12 @@ function steering(agenda) {
       h("button", { onclick: sending({ type: "move", item: null }) }, icon("pause"), "Break"),
     ],
     next !== undefined &&
-      h("button.primary", { "data-key": "next", onclick: sending({ type: "move", item: next }) }, "Next item", icon("next")),
+      h(
+        "button.primary",
+        { "data-key": "next", onclick: sending({ type: "move", item: next }) },
+        "Next item",
+        icon("next"),
+      ),
   );
 }
 
@@ -47,7 +52,8 @@ watch(["agenda", "clock", "status"], (state) => {
         "div",
         {},
         h("h2", { dir: "auto" }, title),
-        judged && (status.on_topic ? h("span.pill.good", {}, "On topic") : h("span.pill.warn", {}, "Off topic")),
+        judged &&
+          (status.on_topic ? h("span.pill.good", {}, "On topic") : h("span.pill.warn", {}, "Off topic")),
       ),
     ),
     item && timer(item),
@@ -65,8 +71,14 @@ watch(["nudge", "tangents"], ({ nudge, tangents }) => {
     h(
       "div.tools.online",
       { "data-key": `nudge-${nudge.id}` },
-      tangent && !tangent.kept && h("button", { onclick: sending({ type: "park", tangent: tangent.id }) }, "Park it"),
-      h("button", { "data-key": "dismiss", onclick: dismiss }, nudge.kind === "off_agenda" ? "That was on topic" : "Dismiss"),
+      tangent &&
+        !tangent.kept &&
+        h("button", { onclick: sending({ type: "park", tangent: tangent.id }) }, "Park it"),
+      h(
+        "button",
+        { "data-key": "dismiss", onclick: dismiss },
+        nudge.kind === "off_agenda" ? "That was on topic" : "Dismiss",
+      ),
     ),
   );
 });

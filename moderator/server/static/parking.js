@@ -37,7 +37,8 @@ function tangentRow(tangent) {
         "Keep",
       ),
       h("button.small.quiet", { onclick: () => reword(tangent) }, "Reword"),
-      nudge !== null && h("button.small.quiet", { onclick: sending({ type: "dismiss", nudge }) }, "Was on topic"),
+      nudge !== null &&
+        h("button.small.quiet", { onclick: sending({ type: "dismiss", nudge }) }, "Was on topic"),
     ),
   );
 }

@@ -6,7 +6,8 @@ export const isOver = (item) => Boolean(item.planned) && item.used > item.planne
 
 export const plannedTotal = (agenda) => agenda.items.reduce((total, item) => total + (item.planned ?? 0), 0);
 
-export const usedOfPlanned = (item) => timestamp(item.used) + (item.planned ? ` / ${timestamp(item.planned)}` : "");
+export const usedOfPlanned = (item) =>
+  timestamp(item.used) + (item.planned ? ` / ${timestamp(item.planned)}` : "");
 
 export function countdown(item) {
   if (!item.planned) return { time: timestamp(item.used), word: "so far" };

@@ -21,7 +21,11 @@ function row(item, index, current) {
   return h(
     `li.${colour(index)}`,
     { "aria-current": current && "step", class: isOver(item) && "over" },
-    h("span.number", { class: item.reached && "reached" }, item.reached && !current ? icon("check") : index + 1),
+    h(
+      "span.number",
+      { class: item.reached && "reached" },
+      item.reached && !current ? icon("check") : index + 1,
+    ),
     h("span.name", { dir: "auto" }, item.title),
     h("span.time", {}, item.reached ? usedOfPlanned(item) : item.planned && timestamp(item.planned)),
   );
@@ -47,9 +51,13 @@ watch(["agenda", "clock"], (state) => {
     h("h2", { dir: "auto" }, title),
     item && timer(item, agenda.current),
   );
-  patch(byId("agenda"), agenda.items.map((item, index) => row(item, index, index === agenda.current)));
+  patch(
+    byId("agenda"),
+    agenda.items.map((item, index) => row(item, index, index === agenda.current)),
+  );
   // Nobody is there to scroll a long agenda.
-  if (shownItem !== agenda.current) byId("agenda").children[agenda.current]?.scrollIntoView({ block: "center" });
+  if (shownItem !== agenda.current)
+    byId("agenda").children[agenda.current]?.scrollIntoView({ block: "center" });
   shownItem = agenda.current;
 });
 

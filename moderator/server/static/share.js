@@ -48,7 +48,9 @@ export function chooseExport() {
     "fieldset",
     {},
     h("legend", {}, "Also include"),
-    Object.entries(EXTRAS).map(([name, label]) => h("label", {}, h("input", { type: "checkbox", name }), label)),
+    Object.entries(EXTRAS).map(([name, label]) =>
+      h("label", {}, h("input", { type: "checkbox", name }), label),
+    ),
   );
   format.onchange = () => (extras.disabled = !FOR_SENDING.includes(format.value));
   openDialog("Export the minutes", [field("Format", format), extras], { label: "Download", run: download });

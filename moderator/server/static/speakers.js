@@ -28,8 +28,14 @@ function rename(speaker) {
     [
       speaker.quotes.map(turnById).map(quote),
       field("Name", [input, list]),
-      choices("Invited", state.about.invitees.filter((name) => !names.includes(name))),
-      choices("Merge with", names.filter((name) => name !== speaker.name)),
+      choices(
+        "Invited",
+        state.about.invitees.filter((name) => !names.includes(name)),
+      ),
+      choices(
+        "Merge with",
+        names.filter((name) => name !== speaker.name),
+      ),
     ],
     { label: "Save", run: ({ name }) => send({ type: "rename", speaker: speaker.name, name }) },
   );

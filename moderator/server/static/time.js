@@ -13,4 +13,9 @@ export const TIMESTAMP_PATTERN = "\\d+(:[0-5]\\d){1,2}";
 export const parseTimestamp = (text) => text.split(":").reduce((total, part) => total * 60 + Number(part), 0);
 
 export const day = (date) =>
-  new Date(date).toLocaleDateString(undefined, { weekday: "short", day: "numeric", month: "short", year: "numeric" });
+  new Date(date).toLocaleDateString(undefined, {
+    weekday: "short",
+    day: "numeric",
+    month: "short",
+    year: "numeric",
+  });

@@ -31,7 +31,8 @@ watch(["timeline", "tangents", "clock", "agenda", "lines", "status"], (state) =>
   const ahead = stillPlanned(state);
   const length = Math.max(ahead.at(-1)?.end ?? clock.now, 1);
   const title = (item) => agenda.items[item].title;
-  const place = ({ start, end }) => `left: ${percent(start / length)}; width: ${percent((end - start) / length)}`;
+  const place = ({ start, end }) =>
+    `left: ${percent(start / length)}; width: ${percent((end - start) / length)}`;
   const jump = (span, name) => {
     const label = `${name}, from ${timestamp(span.start)}`;
     return { style: place(span), title: label, "aria-label": label, onclick: () => showTime(span.start) };
@@ -46,14 +47,24 @@ watch(["timeline", "tangents", "clock", "agenda", "lines", "status"], (state) =>
     });
   patch(
     byId("timeline"),
-    h("div.pins", {}, lines.filter((line) => ["decision", "action"].includes(line.section) && line.times.length).map(pin)),
+    h(
+      "div.pins",
+      {},
+      lines.filter((line) => ["decision", "action"].includes(line.section) && line.times.length).map(pin),
+    ),
     h(
       "div.track",
       {},
-      timeline.map((span) => h(`button.${colour(span.item)}`, jump(span, title(span.item)), title(span.item))),
+      timeline.map((span) =>
+        h(`button.${colour(span.item)}`, jump(span, title(span.item)), title(span.item)),
+      ),
       tangents.map((span) => h("button.tangent", jump(span, `Off agenda: ${span.text}`))),
       ahead.map((span) =>
-        h(`span.ahead.${colour(span.item)}`, { style: place(span) }, span.item !== agenda.current && title(span.item)),
+        h(
+          `span.ahead.${colour(span.item)}`,
+          { style: place(span) },
+          span.item !== agenda.current && title(span.item),
+        ),
       ),
       status.live && h("i.playhead", { style: `left: ${percent(clock.now / length)}` }),
     ),
