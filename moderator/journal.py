@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 
+from moderator import kept_audio
 from moderator.errors import UserError
 from moderator.events import Control, End, Event, Passing, Record, SetLanguage, Strike
+from moderator.languages import language_code
 from moderator.store import Store, without_turns
 
 
@@ -26,10 +28,16 @@ class Journal:
         self.meeting.apply(kept)
         self._tell(kept)
 
+    def announce(self, event: Event) -> None:
+        """Publish an event as of now."""
+        self.publish(event.model_copy(update={"at": self.meeting.now}))
+
     def control(self, control: Control) -> None:
         """Carry out what the chair asked for, or raise UserError."""
         if isinstance(control, End | Record | SetLanguage) and not self.live:
             raise UserError("This meeting is not running.")
+        if isinstance(control, SetLanguage) and control.language:
+            control = SetLanguage(language=language_code(control.language))
         self.meeting.check(control)
         control = control.model_copy(update={"at": self.meeting.now})
         if isinstance(control, Strike):
@@ -40,12 +48,16 @@ class Journal:
     def _strike(self, strike: Strike) -> None:
         before = self.meeting
         turns = set(strike.turns)
+        stretches = []
         if strike.start is not None or strike.end is not None:
             start, end = strike.start or 0.0, before.now if strike.end is None else strike.end
+            strike = strike.model_copy(update={"start": start, "end": end})
             turns |= {turn.id for turn in before.turns.values() if turn.end > start and turn.start < end}
+            stretches.append((start, end))
         strike = strike.model_copy(update={"turns": sorted(turns)})
-        self.store.append(strike)
-        self.store.erase(turns)
+        stretches += [(before.turns[turn].start, before.turns[turn].end) for turn in turns]
+        kept_audio.erase(self.store.folder, stretches)
+        self.store.strike(strike)
         self.meeting = self.store.meeting()
         self._tell(strike)
 

@@ -13,12 +13,14 @@ from filelock import FileLock, Timeout
 from pydantic import Field, TypeAdapter, ValidationError
 
 from moderator.errors import UserError
-from moderator.events import Correct, Derived, Event, Started, Turn
+from moderator.events import Correct, Derived, Event, Started, Strike, Turn
 from moderator.meeting import Meeting
 from moderator.paths import meetings_home
 
 FORMAT = 1
 LOG_NAME = "meeting.sqlite"
+VOICE_PRINTS = "voices-*.npz"
+SPOOL = "spool"
 
 _SCHEMA = f"""
 BEGIN;
@@ -98,9 +100,7 @@ class Store:
 
     def append(self, event: Event) -> None:
         with self._reporting(), self._db:
-            self._db.execute(
-                "INSERT INTO events (type, body) VALUES (?, ?)", (event.type, event.model_dump_json())
-            )
+            self._insert(event)
             if isinstance(event, Turn | Correct) and event.text:
                 turn = event.id if isinstance(event, Turn) else event.turn
                 self._db.execute("REPLACE INTO turn_index (rowid, text) VALUES (?, ?)", (turn, event.text))
@@ -119,10 +119,12 @@ class Store:
             found = self._db.execute("SELECT rowid FROM turn_index(?) ORDER BY rank", (query,))
             return [turn for (turn,) in found]
 
-    def erase(self, turns: set[int]) -> None:
+    def strike(self, strike: Strike) -> None:
         """Remove turns, and all words taken from them, from the log, the index and the files beneath."""
+        turns = set(strike.turns)
         with self._reporting():
             with self._db:
+                self._insert(strike)
                 for position, event in self._rows():
                     remains = without_turns(event, turns)
                     if remains is None:
@@ -134,6 +136,10 @@ class Store:
                 # FTS5 keeps a deleted row's words in its segments until they are rebuilt.
                 self._db.execute("INSERT INTO turn_index (turn_index) VALUES ('rebuild')")
             self._db.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE);")
+
+    def forget_voices(self) -> None:
+        for file in self.folder.glob(VOICE_PRINTS):
+            file.unlink()
 
     def close(self) -> None:
         self._db.close()
@@ -149,6 +155,11 @@ class Store:
         self.lock()
         self.close()
         shutil.rmtree(self.folder)
+
+    def _insert(self, event: Event) -> None:
+        self._db.execute(
+            "INSERT INTO events (type, body) VALUES (?, ?)", (event.type, event.model_dump_json())
+        )
 
     def _rows(self) -> list[tuple[int, Event]]:
         with self._reporting():

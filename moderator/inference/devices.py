@@ -6,9 +6,10 @@ import subprocess
 import sys
 from dataclasses import dataclass
 from functools import cache
-from typing import Literal
+from typing import Literal, get_args
 
 Engine = Literal["onnxruntime", "ctranslate2"]
+ENGINES: tuple[Engine, ...] = get_args(Engine)
 
 
 @dataclass(frozen=True)
@@ -17,13 +18,17 @@ class Device:
     problem: str | None = None
 
 
+def device_problems() -> dict[Engine, str]:
+    return {engine: problem for engine in ENGINES if (problem := device_for(engine).problem)}
+
+
 @cache
 def device_for(engine: Engine) -> Device:
     if os.environ.get("MODERATOR_DEVICE") == "cpu" or not shutil.which("nvidia-smi"):
         return Device(cuda=False)
     command = [sys.executable, "-m", "moderator.inference.cuda", engine]
     try:
-        probe = subprocess.run(command, capture_output=True, text=True, timeout=120)
+        probe = subprocess.run(command, capture_output=True, text=True, timeout=600)
     except subprocess.TimeoutExpired:
         return Device(cuda=False, problem="its CUDA test did not finish")
     if probe.returncode:

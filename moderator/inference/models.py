@@ -1,5 +1,6 @@
 """Models that are fetched, and perhaps converted, on first use."""
 
+import hashlib
 import importlib
 import json
 import shutil
@@ -13,6 +14,8 @@ from filelock import FileLock
 
 from moderator.errors import UserError
 from moderator.paths import models_home
+
+_CHECKSUMS = "checksums.json"
 
 
 class ModelUnavailableError(UserError):
@@ -39,20 +42,39 @@ class Model:
     def folder(self) -> Path:
         return models_home() / self.name
 
+    @property
+    def tried(self) -> bool:
+        """Whether an attempt to get the model was begun and not finished."""
+        return self._work.is_dir()
+
+    @property
+    def _work(self) -> Path:
+        return models_home() / f".{self.name}"
+
     def ensure(self) -> Path:
         """The model's folder, which appears whole or not at all."""
         if self.folder.is_dir():
             return self.folder
         self.folder.parent.mkdir(parents=True, exist_ok=True)
-        work = self.folder.with_name(f".{self.name}")
+        work = self._work
         with FileLock(f"{work}.lock"):
             if not self.folder.is_dir():
                 made = self._fetch(work / "fetched")
                 if self.convert:
                     made = self._converted(made, work / "converted")
+                (made / _CHECKSUMS).write_text(json.dumps(_checksums(made), indent=1), "utf-8")
                 made.rename(self.folder)
                 shutil.rmtree(work)
         return self.folder
+
+    def damaged_files(self) -> list[Path]:
+        """Files that have changed since the folder was made, as in a copy that was cut short."""
+        try:
+            expected = json.loads((self.folder / _CHECKSUMS).read_bytes())
+        except (OSError, ValueError):
+            return [self.folder / _CHECKSUMS]
+        actual = _checksums(self.folder)
+        return [self.folder / name for name, checksum in expected.items() if actual.get(name) != checksum]
 
     def _fetch(self, target: Path) -> Path:
         """Files that an interrupted attempt left in `target` are not fetched again."""
@@ -61,6 +83,7 @@ class Model:
 
         # Its only warning in normal use asks for a token, which none of these models needs.
         logging.set_verbosity_error()
+        target.mkdir(parents=True, exist_ok=True)
         print(f"Fetching {self.repo} ({self.purpose}); this is needed only once.", file=sys.stderr)
         for file in self.files:
             try:
@@ -86,6 +109,14 @@ class Model:
             last_line = (done.stderr.strip().splitlines() or ["it was killed"])[-1]
             raise UserError(f"Converting {self.repo} into {self.folder} failed: {last_line}")
         return target
+
+
+def _checksums(folder: Path) -> dict[str, str]:
+    checksums = {}
+    for path in filter(Path.is_file, folder.rglob("*")):
+        with path.open("rb") as file:
+            checksums[path.relative_to(folder).as_posix()] = hashlib.file_digest(file, "sha256").hexdigest()
+    return checksums
 
 
 def _convert(function: str, source: str, target: str, *arguments: str) -> None:

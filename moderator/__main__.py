@@ -1,0 +1,3 @@
+from moderator.cli.app import main
+
+main()

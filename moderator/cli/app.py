@@ -1,0 +1,52 @@
+"""The commands, and how their failures are shown."""
+
+import os
+import sys
+
+import typer
+
+from moderator.cli import agenda, ask, meetings, setup, stored, train_notes, train_voices
+from moderator.errors import UserError
+
+app = typer.Typer(
+    help="A live meeting moderator that runs on your own machine.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (meetings.demo, meetings.replay, meetings.listen):
+    app.command(rich_help_panel="Run a meeting")(command)
+for name, command in {
+    "list": stored.list_meetings,
+    "open": stored.open_meeting,
+    "minutes": stored.minutes,
+    "ask": ask.ask,
+    "search": stored.search,
+    "actions": stored.actions,
+    "delete": stored.delete,
+}.items():
+    app.command(name, rich_help_panel="Stored meetings")(command)
+
+train = typer.Typer(help="Train the small models on your own material.", no_args_is_help=True)
+for command in (train_notes.writer, train_notes.decisions, train_voices.voices):
+    train.command()(command)
+for command in (agenda.agenda, setup.doctor):
+    app.command(rich_help_panel="Set up")(command)
+app.add_typer(setup.models, name="models", rich_help_panel="Set up")
+app.add_typer(train, name="train", rich_help_panel="Set up")
+
+
+def main() -> None:
+    # NumPy's matrices here are small, and its idle threads would spin on the cores that the models need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    try:
+        app()
+    except* (UserError, OSError) as failures:
+        error: BaseException = failures
+        while isinstance(error, BaseExceptionGroup):
+            error = error.exceptions[0]
+        if isinstance(error, OSError) and error.strerror:
+            error = UserError(f"{error.filename or 'Cannot go on'}: {error.strerror}.")
+        sys.exit(str(error))

@@ -1,0 +1,113 @@
+"""Wires a source, the agenda stage and the notes stage to a meeting's journal.
+
+The agenda stage keeps step with speech, so that a replay gives the same nudges at any speed. The notes
+stage follows at its own pace, and never holds speech up.
+"""
+
+import asyncio
+from collections.abc import Callable
+
+from moderator.agenda.events import Nudge
+from moderator.events import Closing, Control, Ended, Event, Health, Notice, Partial, Passing, Strike
+from moderator.journal import Journal
+from moderator.meeting import Meeting
+from moderator.sources.source import Source
+from moderator.stage import Stage, StageRunner
+from moderator.store import without_turns
+
+LAG_THAT_HOLDS_NOTES = 4.0
+LAG_THAT_STALES_NUDGES = 30.0
+
+Build = Callable[[Meeting], Stage]
+
+
+class _StageLoop:
+    """Feeds a stage, off the event loop, everything in the journal that it did not write itself."""
+
+    def __init__(self, name: str, build: Build, journal: Journal, publish: Callable[[Event], None]) -> None:
+        self.inbox: asyncio.Queue[Event] = asyncio.Queue()
+        self._name = name
+        self._build = build
+        self._journal = journal
+        self._publish = publish
+        self._history = journal.store.events()
+        self._runner: StageRunner | None = None
+        self._publishing = False
+
+    def hear(self, event: Event) -> None:
+        if not self._publishing and not isinstance(event, Partial | Health):
+            self.inbox.put_nowait(event)
+
+    async def run(self, must_wait: Callable[[], bool] = lambda: False) -> None:
+        while True:
+            event = await self.inbox.get()
+            while must_wait():  # noqa: ASYNC110 (lag is a reading, with no event to wait on)
+                await asyncio.sleep(0.5)
+            kept = without_turns(event, self._journal.meeting.struck)
+            produced = await asyncio.to_thread(self._feed, kept) if kept else []
+            self._publishing = True
+            for reaction in produced:
+                self._publish(reaction)
+            self._publishing = False
+            self.inbox.task_done()
+
+    def _feed(self, event: Event) -> list[Event]:
+        if isinstance(event, Strike):
+            # A stage holds words in many forms. Only a new one is sure to have forgotten them.
+            remains = (without_turns(past, set(event.turns)) for past in self._history)
+            self._history, self._runner = [past for past in remains if past], None
+        try:
+            self._runner = self._runner or StageRunner(self._build, Meeting.of(self._history))
+            produced = self._runner.feed(event)
+        except Exception as error:  # The transcript matters more than any stage.
+            text = f"The {self._name} stage failed ({type(error).__name__}), so its results may have gaps."
+            failure = Notice(at=event.at, subject=f"{self._name} failure", level="warning", text=text)
+            produced = [] if failure.subject in self._journal.meeting.notices else [failure]
+        self._history += [kept for kept in (event, *produced) if not isinstance(kept, Passing)]
+        return produced
+
+
+async def run_meeting(journal: Journal, source: Source, agenda: Build, notes: Build | None) -> None:
+    """Runs until the source ends or the chair ends it. Cancelling it aborts, and leaves it unfinished."""
+
+    def publish(event: Event) -> None:
+        stale = (
+            isinstance(event, Nudge) and event.kind == "off_agenda" and source.lag > LAG_THAT_STALES_NUDGES
+        )
+        if not stale:
+            journal.publish(event)
+
+    tracker = _StageLoop("agenda", agenda, journal, publish)
+    writer = _StageLoop("notes", notes, journal, publish) if notes else None
+
+    def hear(event: Event) -> None:
+        if isinstance(event, Control):
+            source.obey(event)
+        # Notes hear of the close last, after the agenda's closing events.
+        if writer and not isinstance(event, Closing):
+            writer.hear(event)
+        tracker.hear(event)
+
+    async def emit(event: Event) -> None:
+        journal.publish(event)
+        await tracker.inbox.join()
+
+    journal.live = True
+    journal.listeners.append(hear)
+    try:
+        async with asyncio.TaskGroup() as tasks:
+            stages = [tasks.create_task(tracker.run())]
+            if writer:
+                stages.append(tasks.create_task(writer.run(lambda: source.lag > LAG_THAT_HOLDS_NOTES)))
+            await source.run(emit)
+            await emit(closing := Closing(at=journal.meeting.now))
+            if writer:
+                writer.hear(closing)
+                await writer.inbox.join()
+            for stage in stages:
+                stage.cancel()
+    finally:
+        journal.live = False
+        journal.listeners.remove(hear)
+    journal.store.forget_voices()
+    journal.announce(Ended())

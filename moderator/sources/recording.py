@@ -1,0 +1,96 @@
+"""The sound of an audio or video file, decoded a little at a time."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import av
+import numpy as np
+
+from moderator.audio import RATE, Samples, silence
+from moderator.clock import timestamp
+from moderator.errors import UserError
+
+# These formats state no length. FFmpeg guesses one from the bit rate, so ending early proves nothing.
+_LENGTH_GUESSED = {"mp3", "aac", "ac3", "eac3", "amr", "mpeg", "mpegts"}
+_LONGEST_GAP_SECONDS = 3600
+
+
+class Recording:
+    """Iterate over it once. Afterwards `damage` says what was wrong with the file, if anything."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.damage: str | None = None
+        self.cut_short = False
+        self._decoded = 0
+        self._bad_packets = 0
+        try:
+            # A playlist in disguise must not make us fetch anything.
+            self._container = av.open(
+                f"file:{path}", options={"protocol_whitelist": "file"}, metadata_errors="ignore"
+            )
+        except av.FFmpegError as error:
+            raise UserError(f"{path} is not a recording or a transcript, or it is damaged.") from error
+        if not self._container.streams.audio:
+            raise UserError(f"{path} has no sound in it.")
+        self._stream = self._container.streams.audio[0]
+        self.seconds = float((self._stream.duration or 0) * (self._stream.time_base or 0)) or (
+            (self._container.duration or 0) / av.time_base
+        )
+        self._chunks = self._decode()
+        first = next(self._chunks, None)
+        if first is None:
+            raise UserError(f"{path} has no sound that can be decoded; it may be cut short or damaged.")
+        self._first = first
+
+    def __iter__(self) -> Iterator[Samples]:
+        yield self._first
+        yield from self._chunks
+
+    def _decode(self) -> Iterator[Samples]:
+        with self._container:
+            for chunk in self._resampled():
+                self._decoded += len(chunk)
+                yield chunk
+            stated = 0 if self._container.format.name in _LENGTH_GUESSED else self.seconds
+        heard = self._decoded / RATE
+        self.cut_short = heard < stated - max(2.0, 0.02 * stated)
+        if self.cut_short:
+            self.damage = f"{self.path} is cut short, at {timestamp(heard)} of {timestamp(stated)}"
+        elif self._bad_packets:
+            self.damage = f"{self.path} is damaged or cut short, and some of its sound is missing"
+
+    def _resampled(self) -> Iterator[Samples]:
+        resampler, shape, origin = None, None, None
+        for frame in self._frames():
+            # Joined files and call recorders change rate or channels part-way through.
+            if shape != (frame.rate, frame.format.name, frame.layout.name):
+                shape = (frame.rate, frame.format.name, frame.layout.name)
+                yield from _convert(resampler, None)
+                resampler = av.AudioResampler("flt", "mono", RATE)
+            if frame.time is not None:
+                origin = frame.time if origin is None else origin
+                # Sound that was lost, or left out as silent, keeps its place on the clock.
+                gap = frame.time - origin - self._decoded / RATE
+                if gap > _LONGEST_GAP_SECONDS:
+                    origin += gap
+                elif gap > 0.25:
+                    yield from (silence(RATE // 10) for _ in range(round(gap * 10)))
+            yield from _convert(resampler, frame)
+        yield from _convert(resampler, None)
+
+    def _frames(self) -> Iterator[av.AudioFrame]:
+        try:
+            for packet in self._container.demux(self._stream):
+                self._bad_packets += packet.is_corrupt
+                try:
+                    yield from packet.decode()
+                except av.FFmpegError:
+                    self._bad_packets += 1
+        except av.FFmpegError:
+            self._bad_packets += 1
+
+
+def _convert(resampler: av.AudioResampler | None, frame: av.AudioFrame | None) -> Iterator[Samples]:
+    for converted in resampler.resample(frame) if resampler else ():
+        yield np.nan_to_num(converted.to_ndarray()[0].astype(np.float32), posinf=0, neginf=0)

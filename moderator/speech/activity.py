@@ -1,0 +1,79 @@
+"""Who is talking in each frame, from pyannote's segmentation model on a sliding window.
+
+The model tells up to three voices apart within a window, in no fixed order. Each window is turned to
+agree with those before it, so a slot follows one voice for as long as that voice keeps being heard.
+"""
+
+from itertools import permutations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from moderator.audio import RATE, Samples, silence
+from moderator.inference.sessions import load_session, onnx_on_cuda
+from moderator.speech.models import SEGMENTATION
+
+FRAME = 270
+WINDOW_FRAMES = 589
+STEP_FRAMES = 44
+KEPT_FRAMES = 1200
+# The model's frames see 991 samples each, which reach this far before and after the frame itself.
+_BEFORE, _AFTER = 360, 361
+# Its classes are nobody, each voice alone, and each pair. The last column is "anybody".
+_CLASSES = np.array(
+    [[0, 0, 0, 0], [1, 0, 0, 1], [0, 1, 0, 1], [0, 0, 1, 1], [1, 1, 0, 1], [1, 0, 1, 1], [0, 1, 1, 1]],
+    np.float32,
+)
+_ORDERS = [[*order, 3] for order in permutations(range(3))]
+# A verdict is worth less at the window's edges, where the model has heard only one side of the frame.
+_TRUST = np.minimum(np.minimum(np.arange(1, WINDOW_FRAMES + 1), np.arange(WINDOW_FRAMES, 0, -1)), 90)[:, None]
+
+
+def frames(seconds: float) -> int:
+    return round(seconds * RATE / FRAME)
+
+
+class Activity:
+    """The last 20 s of sound and of verdicts. Frames are numbered from the first sample given."""
+
+    def __init__(self) -> None:
+        self._session = load_session(SEGMENTATION.ensure() / "onnx/model.onnx", cuda=onnx_on_cuda())
+        self.end = 0
+        self._sound = silence(KEPT_FRAMES * FRAME + _AFTER)
+        self._votes = np.zeros((KEPT_FRAMES, 4), np.float32)
+        self._weights = np.zeros((KEPT_FRAMES, 1), np.float32)
+
+    def advance(self, step: Samples) -> None:
+        """Take in the next STEP_FRAMES frames of sound."""
+        self.end += STEP_FRAMES
+        self._sound = np.concatenate([self._sound[len(step) :], step])
+        self._votes, self._weights = (
+            np.pad(kept[STEP_FRAMES:], ((0, STEP_FRAMES), (0, 0))) for kept in (self._votes, self._weights)
+        )
+        if not self._sound[-2 * len(step) :].any():
+            return
+        window = self._sound[-(_BEFORE + WINDOW_FRAMES * FRAME + _AFTER) :]
+        verdict = np.exp(self._session.run(None, {"input_values": window[None, None]})[0][0]) @ _CLASSES
+        votes = self._votes[-WINDOW_FRAMES:]
+        order = max(_ORDERS, key=lambda order: float((verdict[:, order] * votes).sum()))
+        votes += _TRUST * verdict[:, order]
+        self._weights[-WINDOW_FRAMES:] += _TRUST
+
+    def voices(self, start: int, end: int) -> NDArray[np.bool_]:
+        """For each frame, which of the three slots are talking."""
+        span = slice(start - self.end + KEPT_FRAMES, end - self.end + KEPT_FRAMES)
+        shares = self._votes[span] / np.maximum(self._weights[span], 1e-6)
+        slots, anybody = shares[:, :3], shares[:, 3:]
+        talking: NDArray[np.bool_] = (slots > 0.5) | (
+            (anybody > 0.5) & (slots == slots.max(1, keepdims=True))
+        )
+        return talking
+
+    def sound(self, start: int, end: int) -> Samples:
+        """One row for each frame."""
+        first = self.end - KEPT_FRAMES
+        return self._sound[(start - first) * FRAME : (end - first) * FRAME].reshape(-1, FRAME)
+
+    @staticmethod
+    def seconds(frame: int) -> float:
+        return max(0.0, (frame * FRAME - _AFTER) / RATE)

@@ -1,0 +1,12 @@
+"""What the user may choose about speech."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class SpeechSettings:
+    whisper: str = "base"
+    speaker_model: Path | None = None
+    speakers: int | None = None
+    keep_audio: bool = False

@@ -1,0 +1,156 @@
+"""Sound as a source of turns: cutting and recognising run side by side, off the event loop."""
+
+import asyncio
+from dataclasses import dataclass
+
+from moderator import kept_audio
+from moderator.audio import RATE, Samples
+from moderator.events import Control, End, Health, Notice, Partial, Record, Strike, Tick, Turn
+from moderator.journal import Journal
+from moderator.sources.source import Emit, Sound
+from moderator.speech.segmenter import STEP, Segmenter, Utterance
+from moderator.speech.settings import SpeechSettings
+from moderator.speech.transcriber import Transcriber
+from moderator.speech.voices import Vectors, voice_model, voice_prints
+from moderator.store import VOICE_PRINTS
+
+STEPS_AHEAD = 40
+LAG_THAT_STOPS_PARTIALS = 2.0
+SILENT_SECONDS_TO_PAUSE = 600
+
+
+@dataclass(frozen=True)
+class _Step:
+    now: float
+    utterances: list[tuple[Utterance, Vectors | None]]
+    speaking: bool
+
+
+class SpeechStream:
+    def __init__(self, sound: Sound, journal: Journal, settings: SpeechSettings, origin: float = 0.0) -> None:
+        self._sound = sound
+        self._journal = journal
+        self._keep_audio = settings.keep_audio
+        self._origin = self._settled_to = self._heard_to = self._last_word = origin
+        self._position = round(origin * RATE)
+        self._voices = voice_model(settings.speaker_model)
+        # Named for the model, because another model's prints would mean nothing after a resume.
+        prints_file = journal.store.folder / VOICE_PRINTS.replace("*", self._voices.name)
+        self._segmenter = Segmenter(origin)
+        self._transcriber = Transcriber(journal.meeting, settings, prints_file)
+        self._steps: asyncio.Queue[_Step | None] = asyncio.Queue(STEPS_AHEAD)
+        self._in_progress: tuple[float, Samples] | None = None
+        self._sound_grew = asyncio.Event()
+        self._struck: list[tuple[float, float]] = []
+        sound.on_record = journal.meeting.on_record
+
+    @property
+    def lag(self) -> float:
+        return self._behind if self._sound.live else 0.0
+
+    @property
+    def _behind(self) -> float:
+        return max(0.0, self._origin + self._sound.heard - self._settled_to - STEP / RATE)
+
+    async def run(self, emit: Emit) -> None:
+        loop = asyncio.get_running_loop()
+
+        def tell(notice: Notice) -> None:
+            loop.call_soon_threadsafe(self._journal.announce, notice)
+
+        self._sound.start(tell)
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                tasks.create_task(self._cut())
+                extras = [self._show_partials(), self._show_health()] if self._sound.paced else []
+                showing = [tasks.create_task(extra) for extra in extras]
+                await self._recognise(emit)
+                for task in showing:
+                    task.cancel()
+        finally:
+            self._sound.stop()
+
+    def obey(self, control: Control) -> None:
+        match control:
+            case End():
+                self._sound.stop()
+            case Record():
+                self._sound.on_record = control.on
+                self._last_word = control.at
+            case Strike(start=float(start), end=float(end)):
+                self._struck.append((start, end))
+        self._transcriber.follow(self._journal.meeting)
+
+    async def _cut(self) -> None:
+        while (steps := await asyncio.to_thread(self._next_steps)) is not None:
+            for step in steps:
+                await self._steps.put(step)
+            if steps:
+                self._in_progress = self._segmenter.in_progress()
+                self._sound_grew.set()
+        self._in_progress = None
+        await self._steps.put(await asyncio.to_thread(lambda: self._step(self._segmenter.close())))
+        await self._steps.put(None)
+
+    def _next_steps(self) -> list[_Step] | None:
+        if (block := self._sound.read()) is None:
+            return None
+        if self._keep_audio:
+            kept_audio.keep(self._journal.store.folder, self._position, block)
+        self._position += len(block)
+        return [self._step(utterances) for utterances in self._segmenter.feed(block)]
+
+    def _step(self, utterances: list[Utterance]) -> _Step:
+        printed = [(utterance, voice_prints(self._voices, utterance.alone)) for utterance in utterances]
+        return _Step(round(self._segmenter.now, 2), printed, self._segmenter.in_progress() is not None)
+
+    async def _recognise(self, emit: Emit) -> None:
+        while step := await self._steps.get():
+            for utterance, prints in step.utterances:
+                events = await asyncio.to_thread(self._transcriber.settle, utterance, prints, step.now)
+                self._heard_to = utterance.end
+                for event in events:
+                    if isinstance(event, Turn):
+                        self._last_word = step.now
+                        if self._is_struck(event.start, event.end):
+                            # It was still being said when the chair struck the stretch.
+                            kept_audio.erase(self._journal.store.folder, [(event.start, event.end)])
+                            continue
+                    await emit(event)
+            self._settled_to = step.now
+            await emit(Tick(at=step.now))
+            self._withdraw_partial(step)
+            self._pause_if_forgotten()
+
+    def _is_struck(self, start: float, end: float) -> bool:
+        return any(start < struck_end and end > struck_start for struck_start, struck_end in self._struck)
+
+    def _pause_if_forgotten(self) -> None:
+        """A microphone left on after a meeting must not take down the next conversation in the room."""
+        silent = self._settled_to - self._last_word
+        if self._sound.live and self._sound.on_record and silent >= SILENT_SECONDS_TO_PAUSE:
+            self._journal.control(Record(on=False))
+            text = "Nobody has spoken for 10 minutes, so listening is paused until you go back on the record."
+            self._journal.announce(Notice(subject="paused", level="warning", text=text))
+
+    async def _show_partials(self) -> None:
+        while await self._sound_grew.wait():
+            self._sound_grew.clear()
+            if not self._in_progress or self._behind > LAG_THAT_STOPS_PARTIALS:
+                continue
+            start, sound = self._in_progress
+            text = await asyncio.to_thread(self._transcriber.provisional, sound)
+            # Meanwhile the turn itself may have come out.
+            if text and start >= self._heard_to and not self._is_struck(start, self._segmenter.now):
+                self._journal.announce(Partial(start=start, text=text))
+
+    def _withdraw_partial(self, step: _Step) -> None:
+        """Provisional text whose speech came to nothing must not stay on show."""
+        shown = self._journal.meeting.partial
+        if shown and (shown.start < self._heard_to or not step.speaking):
+            self._journal.announce(Partial(start=shown.start, text=""))
+
+    async def _show_health(self) -> None:
+        while True:
+            await asyncio.sleep(1)
+            self._journal.announce(Health(lag=round(self._behind, 1), level=round(self._sound.level, 2)))

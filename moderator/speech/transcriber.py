@@ -1,0 +1,83 @@
+"""Turns utterances into turns: their language, their words and their speaker."""
+
+import re
+from pathlib import Path
+
+from moderator.audio import Samples
+from moderator.events import Event, Language, Turn
+from moderator.meeting import Meeting
+from moderator.speech.language import LanguageTracker
+from moderator.speech.recogniser import Recogniser, is_substantial
+from moderator.speech.segmenter import Utterance
+from moderator.speech.settings import SpeechSettings
+from moderator.speech.speakers import SpeakerTracker
+from moderator.speech.voices import Vectors
+from moderator.speech.whisper import Encoded, load_whisper
+
+
+class Transcriber:
+    """Picks up from where `meeting` stands. Voice prints are saved at `prints_file`, for a resume."""
+
+    def __init__(self, meeting: Meeting, settings: SpeechSettings, prints_file: Path) -> None:
+        self._whisper = load_whisper(settings.whisper)
+        self._recogniser = Recogniser(self._whisper)
+        self._languages = LanguageTracker(meeting.language)
+        self._announced = meeting.language
+        self._next_id = meeting.next_turn_id
+        self._prints_file = prints_file
+        self._mid_sentence = False
+        labels = " ".join([*meeting.talk_time(), *meeting.names])
+        highest = max(map(int, re.findall(r"\bSpeaker (\d+)", labels)), default=0)
+        self._speakers = SpeakerTracker(settings.speakers, first_number=highest + 1)
+        if prints_file.exists():
+            self._speakers.restore(prints_file)
+        self.follow(meeting)
+
+    def follow(self, meeting: Meeting) -> None:
+        """Take in the names, agenda and language as the chair has them now."""
+        self._fixed_language = meeting.fixed_language
+        self._announced = meeting.language
+        items = meeting.agenda.items if meeting.agenda.has_agenda else []
+        self._recogniser.expect(
+            [
+                *meeting.names.values(),
+                *(item.owner or "" for item in items),
+                *(item.title for item in items),
+                *meeting.invitees,
+                *(detail for item in items for detail in item.details),
+            ]
+        )
+
+    def settle(self, utterance: Utterance, prints: Vectors | None, now: float) -> list[Event]:
+        encoded = self._whisper.encode(utterance.sound)
+        language, odds = self._language(encoded)
+        text = self._recogniser.words(utterance.sound, encoded, language)
+        if not text:
+            return []
+        events: list[Event] = []
+        if odds:
+            self._languages.count(odds, encoded.seconds)
+            if (current := self._languages.current) and current != self._announced:
+                self._announced = current
+                events.append(Language(at=now, language=current))
+        speaker = self._speakers.label(utterance, prints, is_substantial(text))
+        self._speakers.save(self._prints_file)
+        if not self._mid_sentence:
+            text = text[0].upper() + text[1:]
+        self._mid_sentence = text[-1] not in ".?!"
+        turn = Turn(
+            at=now, id=self._next_id, speaker=speaker, start=utterance.start, end=utterance.end, text=text
+        )
+        self._next_id += 1
+        return [*events, turn]
+
+    def provisional(self, sound: Samples) -> str:
+        encoded = self._whisper.encode(sound)
+        language = self._fixed_language or self._languages.current or self._language(encoded)[0]
+        return self._recogniser.provisional(encoded, language)
+
+    def _language(self, encoded: Encoded) -> tuple[str, dict[str, float] | None]:
+        if self._fixed_language:
+            return self._fixed_language, None
+        odds = self._whisper.language_odds(encoded)
+        return self._languages.choose(odds, encoded.seconds), odds
