@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,9 +13,9 @@ from moderator.errors import UserError
 MEGABYTE = 1_000_000
 MOST_BYTES = 20 * MEGABYTE
 
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f]")
-# Byte-order marks left by joining files, zero-width spaces, direction marks and DOS's end-of-file mark.
-_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u202a-\u202e\x1a]")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\ud800-\udfff]")
+# Byte-order marks of joined files, zero-width spaces, direction marks, DOS's end mark, terminal colours.
+_INVISIBLE = re.compile(r"[\ufeff\u200b\u200e\u200f\u202a-\u202e\x1a\x7f\x9b]|\x1b\[[\d;]{0,20}m")
 _ODD_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\u3000]")
 
 
@@ -61,11 +62,17 @@ def decode(data: bytes) -> str:
         ) from None
 
 
-def tidy(text: str) -> str:
-    """The text with plain spaces and line ends. Refuses what is empty or binary."""
+def normal(text: str) -> str:
+    """The text with plain spaces and line ends, and one spelling of each accented letter."""
+    text = _ODD_SPACE.sub(" ", _INVISIBLE.sub("", text))
     if _CONTROL.search(text):
         raise Unreadable("holds binary data, not text")
-    text = "\n".join(_ODD_SPACE.sub(" ", _INVISIBLE.sub("", text)).splitlines())
+    return unicodedata.normalize("NFC", "\n".join(text.splitlines()))
+
+
+def tidy(text: str) -> str:
+    """A whole file's text, made normal."""
+    text = normal(text)
     if not text.strip():
         raise Unreadable("is empty")
     return text

@@ -6,6 +6,7 @@ from functools import cache
 from markdown_it import MarkdownIt
 
 RULE = re.compile(r"(?:[-=_*~—─] ?){3,}+")
+LINE_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 FENCE = re.compile(r"(?:`{3,}+|~{3,}+)[\w ]*")
 LINK = r"!?\[[^\[\]]{0,300}\]\((?:[^()\s]|\([^()\s]{0,200}\)){0,2000}+\)"
 
@@ -36,6 +37,14 @@ def plain(text: str) -> str:
 def heading(line: str) -> tuple[int, str] | None:
     match = _HEADING.fullmatch(line.strip())
     return (len(match[1]), match[2].removesuffix(" " + match[1]).strip()) if match else None
+
+
+def row(cells: list[str]) -> str:
+    return "|" + "|".join(cell.strip().replace("|", "\\|").replace("\n", "<br>") for cell in cells) + "|"
+
+
+def cells(line: str) -> list[str]:
+    return [cell.strip() for cell in re.split(r"(?<!\\)\|", line.removeprefix("|").removesuffix("|"))]
 
 
 def without_comments(text: str) -> str:

@@ -37,11 +37,12 @@ ATTENDANCE = (
 )
 # The labels of a document's header, as in "Date: 3 May". Nobody is called any of these.
 HEADER_FIELD = (
-    rf"{ATTENDANCE}|absent|apologies|regrets|when|where|place|venue|room|subject|title|topic|purpose|objectives?"
-    r"|(?:(?:meeting|utc|start|end) )?(?:dates?|times?|duration|location|name|title)(?: ?(?:/|&|and) ?times?)?"
-    r"|meeting(?: (?:id|link|type))?|recording|(?:video|audio)(?: conference)?(?: link)?|link|url|source|language"
-    r"|agenda|(?:live )?notes|minutes|note[- ]?takers?|minute[- ]?taker|scribe|time ?keeper|organi[sz]er"
-    r"|from|to|cc|sent|datum|zeit|uhrzeit|ort|betreff|fecha|hora|lugar|lieu|heure"
+    rf"{ATTENDANCE}|absent|apologies|regrets|when|where|place|venue|room|subject|title|topic|purpose"
+    r"|objectives?|(?:(?:meeting|utc|start|end) )?(?:dates?|times?|duration|location|name|title)(?: ?(?:/|&"
+    r"|and) ?times?)?|meeting(?: (?:id|link|type))?|recording|(?:video|audio)(?: conference)?(?: link)?|link"
+    r"|url|source|language|agenda|(?:live )?notes|minutes|note[- ]?takers?|minute[- ]?taker|scribe"
+    r"|time ?keeper|organi[sz]er|project|department|company|organi[sz]ation|pass(?:word|code)|from|to|cc"
+    r"|sent|datum|zeit|uhrzeit|ort|betreff|fecha|hora|lugar|lieu|heure"
 )
 # These head a document too, but they may equally be what a transcript calls a speaker.
 ROLE = r"(?:host|chair(?:person|man|woman)?|moderator|facilitator|presenter|speaker|interviewer|secretary)s?"

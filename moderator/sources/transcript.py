@@ -8,6 +8,7 @@ from moderator.sources.cue import Cue
 from moderator.sources.formats.captions import are_captions, read_captions
 from moderator.sources.formats.dialogue import read_dialogue
 
+MOST_CHARACTERS = 5_000_000
 MOST_LINES = 200_000
 LONGEST_LINE = 100_000
 
@@ -41,6 +42,8 @@ def read_transcript(path: Path) -> list[Cue]:
         text = files.tidy(_word_text(data) if word.is_archive(data) else files.decode(data))
         if suffix in _OTHER_DOCUMENT_SUFFIXES or _OTHER_TEXT.match(text):
             raise files.Unreadable("is not a transcript in a known format (VTT, SRT, DOCX, Markdown or text)")
+        if len(text) > MOST_CHARACTERS:
+            raise files.Unreadable(f"is longer than the limit of {MOST_CHARACTERS:,} characters")
         if suffix in _MARKDOWN_SUFFIXES:
             text = markdown.without_comments(text)
         lines = files.split_lines(text, MOST_LINES, LONGEST_LINE)
@@ -58,16 +61,9 @@ def _word_text(data: bytes) -> str:
     paragraphs = []
     for block in word.read_word(data).blocks:
         if isinstance(block, word.Row):
-            paragraphs.append(_row_text([cell for cell in block.cells if cell]))
+            paragraphs.append(markdown.row(block.cells) if len(block.cells) > 1 else "".join(block.cells))
         elif block.heading_level is not None:
             paragraphs.append(f"# {block.text}")
         else:
             paragraphs.append(block.text if block.list_level is None else f"- {block.text}")
     return "\n\n".join(paragraphs)
-
-
-def _row_text(cells: list[str]) -> str:
-    """A row of a name, perhaps a time, and the speech is the same as a "Name: text" line."""
-    if len(cells) < 2:
-        return "".join(cells)
-    return f"{' '.join(cells[:-1]).rstrip(':')}: {cells[-1]}"

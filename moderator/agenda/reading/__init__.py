@@ -20,6 +20,8 @@ _SIGNATURES = {
     "json": re.compile(r'\{\s*+["}]|\[\s*+[{"\[]'),
     "html": re.compile(r"<(?:!doctype html|html|body|[ou]l)\b", re.IGNORECASE),
 }
+# An agenda may say "10:00 → 10:30" as captions do, but it gives no seconds.
+_SECONDS = re.compile(r"WEBVTT|\d:\d\d?[:.,]\d")
 _YAML_ITEMS = re.compile(r"^(?:items|agenda|topics): *+\n *+- (?:title|topic|name): ", re.MULTILINE)
 
 
@@ -56,7 +58,7 @@ def _read(text: str, kind: str | None, now: datetime | None) -> Agenda:
         return limits.checked(read_invitation(text, now or datetime.now(UTC)))
     if kind in ("json", "yaml"):
         agenda = structured.read_json(text) if kind == "json" else structured.read_yaml(text)
-    elif are_captions(text.splitlines()):
+    elif _SECONDS.search(text) and are_captions(text.splitlines()):
         raise files.Unreadable("is a transcript, not an agenda")
     else:
         converter = {"html": convert.from_html, "csv": convert.from_csv}.get(kind)

@@ -5,8 +5,9 @@ import io
 import re
 from html.parser import HTMLParser
 
-from moderator.agenda.reading import limits
+from moderator.agenda.reading import limits, tables
 from moderator.agenda.reading.links import join_link
+from moderator.documents import markdown
 from moderator.documents.files import Unreadable
 from moderator.documents.word import Paragraph, Row, WordDocument
 
@@ -14,12 +15,8 @@ _INDENT = "    "
 _HTML = re.compile(r"<(?:br ?/?|/(?:p|div|li|a|b|span|h\d|td))>", re.IGNORECASE)
 
 
-def _row(cells: list[str]) -> str:
-    return "|" + "|".join(cell.strip().replace("|", "\\|").replace("\n", "<br>") for cell in cells) + "|"
-
-
 def from_word(document: WordDocument) -> str:
-    return "\n".join(_row(b.cells) if isinstance(b, Row) else _paragraph(b) for b in document.blocks)
+    return "\n".join(markdown.row(b.cells) if isinstance(b, Row) else _paragraph(b) for b in document.blocks)
 
 
 def _paragraph(paragraph: Paragraph) -> str:
@@ -35,12 +32,14 @@ def _paragraph(paragraph: Paragraph) -> str:
 
 
 def from_csv(text: str) -> str:
-    sample = text[:2000]
+    delimiter = max(",;\t", key=text[:2000].count)
     try:
-        rows = csv.reader(io.StringIO(text), delimiter=max(",;\t", key=sample.count), skipinitialspace=True)
-        return "\n".join(_row(row) for row in rows if any(row))
+        rows = list(csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True))
     except csv.Error as error:
         raise Unreadable(f"is not valid CSV: {error}") from None
+    # Exports put a title, a date or Excel's "sep=" above the header.
+    start = next((n for n, row in enumerate(rows[:10]) if tables.is_full_header(row)), 0)
+    return "\n".join(markdown.row(row) for row in rows[start:] if any(row))
 
 
 def is_html(text: str) -> bool:

@@ -1,10 +1,14 @@
 """Calendar invitations: which occurrence is meant, who is invited, how to join, and any agenda."""
 
-from datetime import date, datetime, time, timedelta
+import re
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from functools import cache
 from typing import Any
+from zoneinfo import available_timezones
 
 import icalendar
 import recurring_ical_events
+from icalendar.timezone import tzp
 
 from moderator.agenda.model import Agenda
 from moderator.agenda.reading import convert
@@ -21,7 +25,9 @@ _CALL_PROPERTIES = ("X-MICROSOFT-SKYPETEAMSMEETINGURL", "X-GOOGLE-CONFERENCE", "
 
 def read_invitation(text: str, now: datetime) -> Agenda:
     try:
-        event = _event_meant(icalendar.Calendar.from_ical(text.strip().encode(errors="replace")), now)
+        # Given text, the library would take a short one for the name of a file.
+        calendar = icalendar.Calendar.from_ical(_unpadded(text).encode())
+        event = _event_meant(calendar, now)
         start = _moment(event.start)
     except (ValueError, TypeError, LookupError, AttributeError, OverflowError):
         raise Unreadable("is damaged, cut short or not a calendar invitation") from None
@@ -40,6 +46,18 @@ def read_invitation(text: str, now: datetime) -> Agenda:
     )
 
 
+def _unpadded(text: str) -> str:
+    """Editors can pad every line, by as much as the first shows. At a fold, any more is text."""
+    lines = text.lstrip().split("\n")
+    padding = lines[0][len(lines[0].rstrip()) :]
+    return re.sub(
+        r"(?<![ \t])[ \t]++$(?!\n[ \t])",
+        "",
+        "\n".join(line.removesuffix(padding) for line in lines),
+        flags=re.MULTILINE,
+    )
+
+
 def _event_meant(calendar: Any, now: datetime) -> Any:
     """The occurrence that is under way or comes next, or else the event that began last."""
     events = calendar.walk("VEVENT")
@@ -49,6 +67,7 @@ def _event_meant(calendar: Any, now: datetime) -> Any:
         raise Unreadable(f"has more than the limit of {MOST_EVENTS} events")
     for event in events:
         _check_rules(event)
+        _place_in_zone(event)
     for days in SEARCH_DAYS:
         coming = recurring_ical_events.of(calendar).between(now, now + timedelta(days=days))
         if coming := [event for event in coming if not _is_cancelled(event)]:
@@ -67,6 +86,30 @@ def _check_rules(event: Any) -> None:
             raise Unreadable("repeats more often than the limit of once a day")
         if int(rule.get("INTERVAL", [1])[0]) < 1:
             raise ValueError("a rule that never moves on")
+
+
+def _place_in_zone(event: Any) -> None:
+    """Outlook on the web names zones as its menus do, and leaves their definitions out."""
+    for name in ("DTSTART", "DTEND", "RECURRENCE-ID", "EXDATE"):
+        for value in _all(event, name):
+            zone_name = value.params.get("TZID")
+            for entry in getattr(value, "dts", [value]):
+                if zone_name and isinstance(entry.dt, datetime) and not entry.dt.tzinfo:
+                    entry.dt = entry.dt.replace(tzinfo=_zone(zone_name))
+
+
+@cache
+def _zone(name: str) -> tzinfo:
+    """Reads "(UTC-05:00) Eastern Time (US & Canada)" and "(GMT+10:00) Canberra, Melbourne, Sydney"."""
+    cities = {
+        key.rpartition("/")[2].replace("_", " "): key for key in sorted(available_timezones()) if "/" in key
+    }
+    for place in re.split(r", | \(", name.partition(") ")[2]):
+        if zone := tzp.timezone(cities.get(place) or place.replace(" Time", " Standard Time") or "?"):
+            return zone
+    if offset := re.match(r"\(?(?:UTC|GMT) ?([+-]\d\d:?\d\d)", name):
+        return datetime.strptime(offset[1], "%z").tzinfo or UTC
+    raise Unreadable(f"uses a time zone that it does not define, {name[:60]!r}")
 
 
 def _is_cancelled(event: Any) -> bool:

@@ -9,6 +9,7 @@ from moderator.agenda.reading.times import CLOCK_RANGE, DURATION
 from moderator.documents.names import could_be_name, looks_like_name
 
 _SEPARATOR = r"(?: [-–—|/·•]{1,2} |[—\t]|\.{3,}+|…++)"
+_FULL_WIDTH = str.maketrans("（）", "()")
 _EDGES = " \t-–—:|,;·•"
 _BRACKETS = re.compile(r" ?(?:\(([^()]{1,120})\)|\[([^\[\]]{1,120})\])")
 _INSIDE_BRACKETS = re.compile(r"(, |,(?!\d)|; ?| [-–—|/·] )")
@@ -20,6 +21,7 @@ _BEFORE_A_QUANTITY = re.compile(
     rf"\b(?:to|of|in|under|over|than|from|by|at|the|every|last|first|within|{vocabulary.MONTH})$",
     re.IGNORECASE,
 )
+_TRAILING_CLOCK = re.compile(rf"(?:{_SEPARATOR}|[:,] ) ?(?P<clock>{CLOCK_RANGE})$")
 _KEYED = re.compile(r"([^\W\d][\w ().]{0,24}?) ?[:=] ?(.+)|((?i:led|presented|owned) by) (.+)")
 _TRAILING_OWNER = re.compile(
     r"[,.]? (?:(?i:(?:owner|lead|presenter|speaker): ?|(?:led|presented) by )([^:]{1,60})|(@\w[\w.-]{0,40}))$"
@@ -73,18 +75,26 @@ class Draft:
         if not is_clock and (minutes := times.stated_duration(value)):
             self.minutes = minutes
             return True
-        return self.take_time(value) or any([self.take_time(part) for part in re.split(r" ?[()]", value)])
+        # A cell such as "10:00 (15 min)" holds two times, and both are wanted.
+        taken = [self.take_time(part) for part in re.split(r" ?[()]", value)]
+        return any(taken)
 
     def take_attribute(self, text: str) -> bool:
         keyed = _KEYED.fullmatch(text.strip())
         return self.take_time(text) or bool(keyed and self.take_field(*filter(None, keyed.groups())))
 
 
+def is_attribute(text: str) -> bool:
+    """True of "Owner: Ana" and "10 min", which describe an item and are not one."""
+    return Draft().take_attribute(text)
+
+
 def parse_item(text: str) -> Draft:
     draft = Draft()
-    text = re.sub(r"(?<! ) {3,}+", "\t", text.strip())
+    text = re.sub(r"(?<! ) {3,}+", "\t", text.strip().translate(_FULL_WIDTH))
     text = _take_leading(draft, text)
     text = _take_brackets(draft, text)
+    text = _take_after_commas(draft, text)
     text = _take_trailing(draft, text)
     draft.title = " ".join(text.split()).strip(_EDGES)
     return draft
@@ -150,6 +160,16 @@ def _is_lower_case_name(text: str) -> bool:
     return text.isalpha() and could_be_name(text) and not vocabulary.NOT_A_PERSON.fullmatch(text)
 
 
+def _take_after_commas(draft: Draft, text: str) -> str:
+    """As in "Rota, Ana, 10 min" and "Rota, 10 min, Ana"."""
+    title, *rest = text.rsplit(", ", 2)
+    for length, name in (rest, rest[::-1]) if len(rest) == 2 else ():
+        if are_people(name) and draft.take_time(length):
+            draft.owner = name
+            return title
+    return text
+
+
 def _take_trailing(draft: Draft, text: str) -> str:
     """Works back from the end of the line, for as long as it finds a length or an owner there."""
     for _ in range(4):
@@ -158,20 +178,32 @@ def _take_trailing(draft: Draft, text: str) -> str:
         head, tail = (
             (text[: separators[-1].start()], text[separators[-1].end() :]) if separators else ("", "")
         )
-        if head and draft.take_attribute(tail.strip(_EDGES)):
+        if (clock := _TRAILING_CLOCK.search(text)) and draft.take_time(clock["clock"]):
+            text = text[: clock.start()]
+        elif head and draft.take_attribute(tail.strip(_EDGES)):
             text = head
         elif (rest := _take_trailing_duration(draft, text) or _take_trailing_owner(draft, text)) is not None:
             text = rest
-        elif head and not draft.owner and are_people(tail.strip()) and _ends_in_time(head):
-            text, draft.owner = head, tail.strip()
+        elif head and _ends_in_time(head):
+            text = head
+            _take_remark(draft, tail.strip())
         else:
             break
     if not draft.owner and (
-        match := re.search(rf"(?:{_SEPARATOR}|, |: )([^-–—|:\t]{{1,60}}(?:-\w{{1,30}})?)$", text)
+        match := re.search(rf"(?:{_SEPARATOR}|[,:] )([^-–—|:\t]{{1,60}}(?:-\w{{1,30}})?)$", text)
     ):
         name = match[1].strip()
         draft.possible_owner = name if are_people(name) and not URL.search(text) else None
     return text
+
+
+def _take_remark(draft: Draft, text: str) -> None:
+    """What follows an item's length is its owner, as in "Finance team", or else a detail."""
+    is_group = len(text.split()) == 2 and text[0].isupper() and not vocabulary.NOT_A_PERSON.fullmatch(text)
+    if not draft.owner and (are_people(text) or is_group):
+        draft.owner = text
+    else:
+        draft.details.append(text)
 
 
 def _ends_in_time(text: str) -> bool:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from moderator.agenda.model import AgendaItem
 from moderator.agenda.reading import tables, times, vocabulary
-from moderator.agenda.reading.item import Draft, parse_item
+from moderator.agenda.reading.item import Draft, is_attribute, parse_item
 from moderator.agenda.reading.links import URL
 from moderator.agenda.reading.outline import Node
 
@@ -15,25 +15,40 @@ LONGEST_BARE_ITEM_WORDS = 14
 
 def drafts_among(nodes: list[Node], listed_only: bool = False) -> list[Draft]:
     """The items among siblings. Bare lines count only where there is no list and no table."""
+    nodes = [node for node in nodes if node.line.kind == "point" or not is_attribute(node.line.text)]
     listed = any(node.line.kind in ("point", "row") for node in nodes)
     topics = [node for node in nodes if _heads_a_topic(node)]
     bare = [node for node in nodes if node.line.kind == "text" and not node.children]
     bare_lines_count = not listed and _is_bare_list(bare, has_topics=bool(topics), listed_only=listed_only)
     drafts: list[Draft] = []
-    for node in nodes:
+    for node, following in pairwise([*nodes, None]):
+        if node is None or _opens_a_session(node, following):
+            continue
         if node.rows:
             drafts += tables.read_table(node.rows)
-        elif node.line.kind == "point" or node.draft.is_timed:
-            drafts += drafts_of(node)
-        elif node in topics and (
-            len(topics) > 1 or (drafts and node.line.kind == "heading") or bare_lines_count
+        elif (
+            node.line.kind == "point"
+            or node.draft.is_timed
+            or (
+                node in topics
+                and (len(topics) > 1 or (drafts and node.line.kind == "heading") or bare_lines_count)
+            )
         ):
             drafts += drafts_of(node)
         elif node.children:
             drafts += drafts_among(node.children, listed_only)
         elif bare_lines_count and _is_phrase(node.line.text):
             drafts += drafts_of(node)
+        elif drafts and node.line.kind == "text" and following and following.line.marker == "number":
+            drafts[-1].details.append(node.line.text)
     return drafts
+
+
+def _opens_a_session(node: Node, following: Node | None) -> bool:
+    """A bare "13:00–15:00 Afternoon" spans the timed points after it."""
+    if node.line.kind != "text" or node.children or node.draft.start is None or following is None:
+        return False
+    return following.line.kind == "point" and following.draft.is_timed
 
 
 def _heads_a_topic(node: Node) -> bool:
@@ -52,7 +67,11 @@ def _is_group(node: Node) -> bool:
 def _is_phrase(text: str) -> bool:
     words = parse_item(text).title.split()
     is_sentence = text.endswith((".", "!", ",")) and len(words) > 5
-    return len(words) <= LONGEST_BARE_ITEM_WORDS and not is_sentence and not re.search(r"[{}]|[=;]$", text)
+    return (
+        len(words) <= LONGEST_BARE_ITEM_WORDS
+        and not is_sentence
+        and not re.search(r"[{}]|\(\)|</|[=;]$", text)
+    )
 
 
 def _is_bare_list(lines: list[Node], has_topics: bool, listed_only: bool) -> bool:
@@ -68,19 +87,17 @@ def _is_bare_list(lines: list[Node], has_topics: bool, listed_only: bool) -> boo
 def drafts_of(node: Node) -> list[Draft]:
     """A point with its details, or else its sub-points, if it is they that have the timings."""
     draft = replace(node.draft, details=list(node.draft.details))
-    children = [child for child in node.children if not _is_attribute(draft, child)]
-    inner = [child for child in children if child.line.kind != "text" or child.draft.is_timed]
-    has_table = any(child.rows and tables.is_header(child.rows[0]) for child in children)
-    if inner and not draft.is_timed:
+    children = [
+        child for child in node.children if child.children or not draft.take_attribute(child.line.text)
+    ]
+    is_session = draft.start is not None and node.line.kind != "point"
+    if any(child.rows for child in children) or is_session or not draft.is_timed:
         parts = drafts_among(children)
-        if has_table or any(part.is_timed for part in parts):
+        awaits_rows = not parts and any(child.rows and tables.is_header(child.rows[0]) for child in children)
+        if awaits_rows or any(part.is_timed for part in parts):
             return [replace(part, owner=part.owner or draft.owner) for part in parts]
     draft.details += [text for child in children for text in _details(child)]
     return [draft]
-
-
-def _is_attribute(draft: Draft, child: Node) -> bool:
-    return not child.children and draft.take_attribute(child.line.text)
 
 
 def _details(node: Node) -> list[str]:
@@ -100,6 +117,7 @@ def finish(drafts: list[Draft], invitees: list[str]) -> list[AgendaItem]:
         for draft in drafts
         if re.search(r"\w", draft.title) and not vocabulary.PLACEHOLDER.fullmatch(draft.title)
     ]
+    _settle_bare_minutes(drafts)
     _settle_owners(drafts, invitees)
     return [
         AgendaItem(
@@ -110,6 +128,15 @@ def finish(drafts: list[Draft], invitees: list[str]) -> list[AgendaItem]:
         )
         for draft in drafts
     ]
+
+
+def _settle_bare_minutes(drafts: list[Draft]) -> None:
+    """A figure in brackets, as in "Demo (15)", is a length where most of the items have one."""
+    matches = [(draft, re.search(r" [(\[]([1-9]\d?)[)\]]$", draft.title)) for draft in drafts]
+    figures = [(draft, match) for draft, match in matches if match and draft.minutes is None]
+    if len(figures) > 1 and len(figures) * 2 > len(drafts):
+        for draft, match in figures:
+            draft.title, draft.minutes = draft.title[: match.start()], int(match[1])
 
 
 def _settle_owners(drafts: list[Draft], invitees: list[str]) -> None:
@@ -129,5 +156,5 @@ def _settle_owners(drafts: list[Draft], invitees: list[str]) -> None:
             # After a colon or a comma, as in "Venue: Lisbon", habit is too little to go on.
             set_apart = not title.endswith((":", ","))
             is_known = name.casefold() in known or vocabulary.EVERYONE.fullmatch(name)
-            if is_known or (set_apart and (is_habit or draft.minutes)) or (is_habit and draft.minutes):
+            if is_known or (set_apart and (is_habit or draft.minutes)):
                 draft.title, draft.owner = title.rstrip(" -–—|/·•.…:,"), name

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
-from moderator.agenda.reading import limits, vocabulary
-from moderator.agenda.reading.links import without_links
+from moderator.agenda.reading import limits, tables, vocabulary
+from moderator.agenda.reading.links import URL, without_links
 from moderator.agenda.reading.times import CLOCK_RANGE
 from moderator.documents import files, markdown
 
@@ -14,12 +14,12 @@ AGENDA_LEVEL = 7
 LABEL_LEVEL = 8
 
 _MARKERS = {
-    "bullet": r"[-*+–—] +|[•●·‣►▶➢➤→✓✔☐☑❖◆\uf0b7] *|[-*](?=[^\W\d_])(?!.*\*)",
+    "bullet": r"(?:[-*+–—]|:[a-z_]{3,30}:) +|[•●·‣►▶➢➤→✓✔☐☑❖◆\uf0b7] *|[-*](?=[^\W\d_])(?!.*\*)",
     "inner bullet": r"[◦○▪■§\uf0a7] *|o\s+",
     "third number": r"\d{1,2}(?:\.\d{1,2}){2,4}\.?\s+",
     "second number": r"\d{1,2}(?:\.\d{1,2}\.?|[a-z][.)])\s+",
-    "number": r"\(?\d{1,3}(?:\.?\)|\.(?!\d)|:(?= )|\t|\ufe0f?\u20e3| [-–](?= \D))\s*"
-    r"|(?i:item|top|topic) #?\d{1,3}(?:[.:)]| [-–])?\s+",
+    "number": r"\(?\d{1,3}(?:\.?\)|\.(?!\d)|:(?= )|[\t、]|\ufe0f?\u20e3| [-–](?= \D))\s*"
+    r"|(?i:(?:agenda )?item|top|topic) #?\d{1,3}(?:[.:)]| [-–])?\s+",
     "roman": r"[IVX]{1,5}[.)]\s+",
     "small roman": r"\(?[ivx]{1,5}[.)]\s+",
     "letter": r"[A-Z][.)]\s+",
@@ -51,6 +51,7 @@ class Line:
 
 def read_lines(text: str) -> list[Line]:
     raw = files.split_lines(markdown.without_comments(text), limits.MOST_LINES, limits.LONGEST_LINE)
+    raw = _with_numbers_marked(raw)
     raw = _without_code([re.sub(r"^(?:> ?)+", "", line).rstrip() for line in raw])
     lines: list[Line] = []
     after_blank = True
@@ -71,6 +72,17 @@ def read_lines(text: str) -> list[Line]:
             lines.append(line)
         after_blank = line is None
     return lines
+
+
+def _with_numbers_marked(lines: list[str]) -> list[str]:
+    """A figure with no dot, as in "2 Finance", numbers an item if the figures count up from 1."""
+    matches = {n: match for n, line in enumerate(lines) if (match := re.match(r"(\d\d?) +(?=[A-Z])", line))}
+    expected, marked = 1, list(lines)
+    for n, match in matches.items():
+        if int(match[1]) == expected:
+            marked[n] = f"{expected}. {lines[n][match.end() :]}"
+            expected += 1
+    return marked if expected > 2 else lines
 
 
 def _without_code(lines: list[str]) -> list[str]:
@@ -98,8 +110,14 @@ def _classify(source: str, following: str, previous: Line | None, after_blank: b
     marker, rest = _split_marker(source)
     in_table = _TABLE_RULE.fullmatch(following) or (previous and previous.kind == "row" and not after_blank)
     if source.startswith("|") or (not marker and "|" in source and (in_table or source.count(" | ") > 1)):
-        cells = re.split(r"(?<!\\)\|", source.removeprefix("|").removesuffix("|"))
-        return Line("row", "", cells=[words(cell.strip()) for cell in cells])
+        return Line("row", "", cells=[words(cell) for cell in markdown.cells(source)])
+    columns = re.split(r" {2,}", source)
+    if (
+        len(columns) > 1
+        and "\t" not in source
+        and (in_table or (len(columns) > 2 and tables.is_header(columns)))
+    ):
+        return Line("row", "", cells=[words(cell) for cell in columns])
     if "\t" in source and (not marker or (in_table and re.match(r"\d+\t", source))):
         return Line("row", "", cells=[words(cell.strip()) for cell in source.split("\t")])
     text = words(_CHECKBOX.sub("", rest))
@@ -109,6 +127,8 @@ def _classify(source: str, following: str, previous: Line | None, after_blank: b
         return None
     if marker or _CHECKBOX.match(source):
         return Line("point", text, marker=marker or "bullet")
+    if text.endswith(":") and URL.search(source.rpartition(" ")[2]):
+        return None  # The label of an address, as in "Slides: https://…", heads nothing.
     if re.fullmatch(r"={3,}|-{3,}", following) and after_blank and len(text) < 100 and text[-1] not in ".!":
         return Line("heading", text, level=1 if following.startswith("=") else 2)
     return _unmarked(text, emphasised=bool(_EMPHASISED.fullmatch(source)))

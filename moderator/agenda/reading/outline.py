@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from moderator.agenda.reading import limits, tables, vocabulary
-from moderator.agenda.reading.item import Draft, parse_item
-from moderator.agenda.reading.lines import AGENDA_LEVEL, LABEL_LEVEL, Line
+from moderator.agenda.reading.item import Draft, is_attribute, parse_item
+from moderator.agenda.reading.lines import AGENDA_LEVEL, LABEL_LEVEL, Line, read_lines
 from moderator.documents.names import could_be_name
 
 # A line at least this long that is followed by lower case has been wrapped by an editor.
@@ -38,6 +38,11 @@ def is_aside(line: Line) -> bool:
     return bool(vocabulary.ASIDE_HEADING.fullmatch(name) or vocabulary.ATTENDANCE_HEADING.fullmatch(name))
 
 
+def is_agenda_heading(line: Line) -> bool:
+    is_named = vocabulary.AGENDA_HEADING.fullmatch(vocabulary.label(line.text))
+    return line.kind == "heading" and (line.level == AGENDA_LEVEL or bool(is_named))
+
+
 def build_outline(lines: list[Line]) -> Node:
     root = Node(Line("heading", "", level=-1))
     path = [root]
@@ -61,15 +66,25 @@ def build_outline(lines: list[Line]) -> Node:
 
 def _without_form_tables(lines: list[Line]) -> Iterator[Line]:
     """Templates lay their headers out as tables, and people put a tab after "Date:"."""
-    in_table = False
+    in_table = in_form = False
     for line in lines:
-        in_table = in_table and line.kind == "row" and not line.after_blank
+        if line.kind != "row" or line.after_blank:
+            in_table = in_form = False
         filled = [cell for cell in line.cells if cell]
         if line.kind != "row" or in_table:
             yield line
+        elif (
+            len(filled) == 2
+            and vocabulary.AGENDA_HEADING.fullmatch(vocabulary.label(filled[0]))
+            and "<br>" in filled[1]
+        ):
+            yield from read_lines("Agenda:\n" + filled[1].replace("<br>", "\n"))
         elif fields := tables.fields_in(filled):
+            in_form = True
             yield from (Line("text", text, after_blank=True) for text in fields)
-        elif filled:
+        elif len(filled) == 1:
+            yield from read_lines(filled[0].replace("<br>", "\n").replace("|", "/"))
+        elif filled and not (in_form and tables.could_be_a_field(filled)):
             in_table = True
             yield line
 
@@ -167,7 +182,8 @@ def _is_under(line: Line, parent: Line, previous: Line) -> bool:
 
 
 def _can_head_a_list(parent: Line, line: Line, previous: Line) -> bool:
-    is_topic = (
-        len(parent.text) < 80 and parent.text[-1] not in ".!," and not vocabulary.FIELD.match(parent.text)
-    )
-    return is_topic and (previous is not parent or not line.after_blank or parse_item(parent.text).is_timed)
+    if len(parent.text) > 80 or parent.text.endswith((".", "!", ",")):
+        return False
+    if vocabulary.FIELD.match(parent.text) or is_attribute(parent.text):
+        return False
+    return previous is not parent or not line.after_blank or parse_item(parent.text).is_timed

@@ -13,7 +13,7 @@ from moderator.agenda.reading.document import read_document
 from moderator.agenda.reading.item import Draft, parse_item
 from moderator.agenda.reading.items import finish
 from moderator.agenda.reading.links import join_link
-from moderator.documents.files import Unreadable
+from moderator.documents.files import Unreadable, normal
 
 _LIST_KEY = re.compile(r"(?:agenda ?)?(?:items|topics|points)|agenda|sections|sessions|schedule")
 _LINK_KEY = re.compile(r"(?:(?:join|meeting|call|video) ?)?(?:link|url)|location")
@@ -85,7 +85,7 @@ def _line(value: Any) -> str:
     text = str(value).strip()
     if len(text) > limits.LONGEST_LINE:
         raise Unreadable(f"has a value longer than the limit of {limits.LONGEST_LINE:,} characters")
-    return text.encode(errors="replace").decode()  # JSON can spell half of a surrogate pair.
+    return normal(text)
 
 
 def _key(key: str) -> str:
@@ -181,7 +181,7 @@ def _drafts(entries: Any) -> list[Draft]:
         for key, title in fields.items():
             if pattern.fullmatch(key) and isinstance(title, str) and title and not title.isdigit():
                 return _item(title, {name: value for name, value in fields.items() if name != key})
-    if len(entries) > 1 and sum(not Draft().take_field(key, "5") for key in fields) == 0:
+    if any(key == "title" or Draft().take_field(key, "5") for key in fields):
         raise Unreadable('has an item with no "title"')
     return [draft for title, value in entries.items() for draft in _titled(title, value)]
 
@@ -205,12 +205,12 @@ def _item(title: str, fields: dict[str, Any]) -> list[Draft]:
             if not _first(fields, vocabulary.DURATION_KEY) and _has_timed_mappings(value, nested):
                 return nested
             draft.details += _texts(value)
-        elif value and not draft.take_field(
-            key, value if isinstance(value, str) else ", ".join(_names(value))
-        ):
-            if vocabulary.DURATION_KEY.fullmatch(key) and value != "0" and re.search(r"\d", str(value)):
+        elif value not in ("", "0", [], {}):
+            text = value if isinstance(value, str) else ", ".join(_names(value))
+            is_length = vocabulary.DURATION_KEY.fullmatch(key) and re.search(r"\d", text)
+            if not draft.take_field(key, text) and is_length:
                 raise Unreadable(
-                    f'gives "{draft.title[:40]}" a {key} that cannot be read, {str(value)[:40]!r}'
+                    f"has a length or time that cannot be read, {text[:40]!r}, under {draft.title[:40]!r}"
                 )
     return [draft]
 

@@ -4,12 +4,12 @@ import re
 
 from moderator.agenda.reading import times, vocabulary
 from moderator.agenda.reading.item import Draft, are_people, parse_item
+from moderator.documents.markdown import LINE_BREAK
 
 _NUMBERING = re.compile(r"(?:(?:item|top) |#)?\d{1,3}(?:\.\d{1,2})*[a-z]?[.)]?|[a-z][.)]|", re.IGNORECASE)
 _END_KEY = re.compile(r"end(?: time)?|until|finish", re.IGNORECASE)
 _PERSON_KEY = re.compile(r"(?:full )?name|attendees?|participants?|members?", re.IGNORECASE)
 _KEYS = (vocabulary.ITEM_KEY, vocabulary.DETAILS_KEY, vocabulary.OWNER_KEY, vocabulary.DURATION_KEY)
-_LINE_BREAK = re.compile(r"<br ?/?>")
 
 
 def people_in(rows: list[list[str]]) -> list[str] | None:
@@ -21,17 +21,41 @@ def people_in(rows: list[list[str]]) -> list[str] | None:
     return None if column is None else [row[column] for row in rows[1:] if column < len(row)]
 
 
+def _count_keys(row: list[str]) -> int:
+    return sum(any(key.fullmatch(vocabulary.label(cell)) for key in (*_KEYS, _PERSON_KEY)) for cell in row)
+
+
+def is_full_header(row: list[str]) -> bool:
+    return _count_keys(row) > 1
+
+
 def is_header(row: list[str]) -> bool:
-    keys = sum(any(key.fullmatch(vocabulary.label(cell)) for key in (*_KEYS, _PERSON_KEY)) for cell in row)
-    return keys > 1 or (keys == 1 and not any(re.search(r"\d", cell) for cell in row) and not fields_in(row))
+    """One known column name is enough in a row with no figures."""
+    has_figures = any(re.search(r"\d", cell) for cell in row)
+    return is_full_header(row) or (_count_keys(row) == 1 and not has_figures and not fields_in(row))
 
 
 def fields_in(row: list[str]) -> list[str]:
     """A row such as "Date | 3 May | Room | 2B" as the header lines that it stands for."""
-    if len(row) % 2 or any(key.fullmatch(vocabulary.label(cell)) for cell in row[1::2] for key in _KEYS):
+    if (
+        not row
+        or len(row) % 2
+        or any(key.fullmatch(vocabulary.label(cell)) for cell in row[1::2] for key in _KEYS)
+    ):
         return []
     lines = [f"{vocabulary.label(key)}: {value}" for key, value in zip(row[::2], row[1::2], strict=True)]
-    return lines if vocabulary.FIELD.fullmatch(lines[0]) and not _PERSON_KEY.fullmatch(row[1]) else []
+    heads_people = row[0].lower() == "name" or _PERSON_KEY.fullmatch(row[1])
+    return lines if vocabulary.FIELD.fullmatch(lines[0]) and not heads_people else []
+
+
+def could_be_a_field(row: list[str]) -> bool:
+    """Among known fields, a row such as "Client | Annexe Ltd" is one more."""
+    return (
+        len(row) == 2
+        and not is_header(row)
+        and not re.search(r"\d", row[0])
+        and not _by_content(row).is_timed
+    )
 
 
 def read_table(rows: list[list[str]]) -> list[Draft]:
@@ -57,7 +81,7 @@ def _title_column(header: list[str], body: list[list[str]]) -> int:
 
 
 def _lines(cell: str) -> list[str]:
-    return [words for line in _LINE_BREAK.split(cell) if (words := line.strip().lstrip("-•* "))]
+    return [words for line in LINE_BREAK.split(cell) if (words := line.strip().lstrip("-•* "))]
 
 
 def _from_cell(cell: str) -> Draft:

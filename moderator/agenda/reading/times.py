@@ -24,7 +24,7 @@ _NUMBER_WORDS = {
 _NUMBER = r"\d{1,4}(?:[.,]\d{1,2})?"
 _AMOUNT = rf"(?:{_NUMBER} ?(?:[-–—]|to) ?)?(?:1?½|1/2|{_NUMBER}|(?:{'|'.join(_NUMBER_WORDS)})(?=[ -]))"
 _HOURS = r"(?:hours?|hrs?|h|std|stunden?|heures?|horas?)"
-_MINUTES = r"(?:minut(?:es?|en|os?|i)|mins?|mn|m|['’′])"
+_MINUTES = r"(?:minut(?:es?|en|os?|i)|mins?|mn|m|分[钟鐘]?|['’′])"
 _ABOUT = r"(?:(?:about|approx\.?|approximately|around|ca\.?|max\.?|up to|[~≈≤<]) ?)?"
 
 _PARTS = re.compile(
@@ -41,10 +41,11 @@ _CLOCK = (
     rf"(?:[012]?\d(?:[:.][0-5]\d(?::00)?)?{_HALF}|[012]?\d:[0-5]\d(?::00)?|(?:0\d|[7-9]|1\d|2[0-3])[.h][0-5][05])"
     r"(?: Uhr)?(?![\w%])"
 )
-_UNTIL = r" ?(?:[-–—]{1,2}|to|until|bis) ?"
+_UNTIL = r" ?(?:[-–—]{1,2}>?|→|to|until|bis) ?"
 _COMPACT = r"[012]\d[0-5][05]"
 CLOCK_RANGE = (
-    rf"(?:(?:{_CLOCK}|[01]?\d(?:\.[0-5]\d)?(?={_UNTIL}[01]?\d(?:[:.]\d\d)?{_HALF}))(?:{_UNTIL}{_CLOCK})?"
+    rf"(?:[01]?\d[-–]\d\d?:[0-5]\d\b(?! ?[AaPp]\.?[Mm]\b)|\d\d?:[0-5]\d[-–][01]?\d(?= (?![AaPp]\.?[Mm]\b)|$)"
+    rf"|(?:{_CLOCK}|[01]?\d(?:\.[0-5]\d)?(?={_UNTIL}[01]?\d(?:[:.]\d\d)?{_HALF}))(?:{_UNTIL}{_CLOCK})?"
     rf"|(?!20\d\d{_UNTIL}20){_COMPACT}{_UNTIL}{_COMPACT}\b)"
 )
 _CLOCK_PARTS = re.compile(r"(\d\d?)[:.h]?(\d\d)?(?::00)? ?(?:([ap])\.?m)?", re.IGNORECASE)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from moderator.documents.files import Unreadable
+from moderator.documents.markdown import LINE_BREAK
 from moderator.documents.names import could_be_name
 from moderator.sources.cue import Cue
 from moderator.sources.formats.speakers import LABEL, UNNAMED, speakers_among
@@ -13,7 +14,8 @@ from moderator.sources.formats.timing import TIME, Utterance, seconds, share
 
 _ARROW = r" {0,9}(?:--?>|--&gt;|[–—]>|→) {0,9}"
 _TIMING = re.compile(rf"\[?(?P<start>{TIME})(?:{_ARROW}|,(?=\d+:\d\d:\d\d\.))(?P<end>{TIME})(?![\d:.,])\]?")
-_BROKEN_TIMING = re.compile(rf"[\d:.,]{{4,20}}{_ARROW}.*|\d\d:\d\d:[\d.,]{{0,6}}(?: --?)?")
+_BROKEN_TIMING = re.compile(rf"\d{{1,3}}:[\d:.,]{{2,20}}{_ARROW}[\d:., ]{{0,20}}")
+_START_OF_A_CUE = re.compile(r"[\d:., -]+|[0-9a-f]{8}-[0-9a-f/-]*")
 _SETTINGS = re.compile(r"(?: ?(?:align|line|position|size|vertical|region|[XY][12]):\S+)*")
 _IDENTIFIER = re.compile(r'\d+|[0-9a-f-]{36}(?:/[\d-]+)?|\d+ "(?P<webex_name>[^"]+)" \(\d+\)')
 _NOT_A_CUE = re.compile(r"NOTE(?:\s|$)|(?:STYLE|REGION)$|WEBVTT")
@@ -23,7 +25,7 @@ _TAG = re.compile(
     r"|<lang [\w-]{2,20}>|<font \w{1,20}=[^<>]{1,200}>|\{\\[^{}]{1,80}\}",
     re.IGNORECASE,
 )
-_LINE_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
+
 # html.unescape alone would also rewrite the "&not" of "R&notes".
 _ENTITY = re.compile(r"&#?\w{1,12};")
 _SPEAKER_CHANGE = re.compile(r"^(?:>{2,}+|- (?=[^\d\s])) ?")
@@ -50,8 +52,11 @@ def read_captions(lines: list[str]) -> list[Cue]:
     blocks = _blocks([line.strip() for line in lines])
     # Teams' older layout pads no field, milliseconds included: 0:0:2.90 is 2.090 s.
     unpadded = any(re.search(r":\d[:.]", block.start) for block in blocks)
+    is_standard = any(block.identifier for block in blocks) or any(
+        line.startswith("WEBVTT") for line in lines
+    )
     cues = []
-    for block, speech in zip(blocks, _speech(blocks), strict=True):
+    for block, speech in zip(blocks, _speech(blocks, is_standard), strict=True):
         start, end = (seconds(_padded(stamp) if unpadded else stamp) for stamp in (block.start, block.end))
         if said := [utterance for utterance in speech if utterance.text]:
             cues += share(said, start, max(start, end))
@@ -69,7 +74,7 @@ def _blocks(lines: list[str]) -> list[_Block]:
     for number, line in enumerate(lines, 1):
         timing = _TIMING.match(line)
         if not timing:
-            if _BROKEN_TIMING.fullmatch(line) and (">" in line or not any(lines[number:])):
+            if _BROKEN_TIMING.fullmatch(line):
                 raise Unreadable(f"is damaged or cut short at line {number}, where a cue's times should be")
             pending.append(line)
             continue
@@ -80,17 +85,27 @@ def _blocks(lines: list[str]) -> list[_Block]:
         rest = line[timing.end() :].strip()
         pending = [] if _SETTINGS.fullmatch(rest) else [rest]
     if blocks:
-        if blocks[-1].identifier and len(_payload(pending)) > 1 and "" in pending[-3:-1]:
-            _take_identifier(pending, expected=True, cue_follows=False)
         blocks[-1].lines = _payload(pending)
-        if not blocks[-1].lines and len(blocks) == 1:
+        if _is_cut_short(blocks[-1], pending):
             raise Unreadable(f"is cut short after line {blocks[-1].line_number}")
     return blocks
 
 
-def _take_identifier(lines: list[str], expected: bool, cue_follows: bool = True) -> str | None:
+def _is_cut_short(last: _Block, following: list[str]) -> bool:
+    """The file stops in the middle of a cue's number or times."""
+    paragraphs = _paragraphs(following)
+    if not paragraphs:
+        return len(last.end) < len(last.start)
+    return len(paragraphs) > 1 and all(map(_START_OF_A_CUE.fullmatch, paragraphs[-1])) and bool(following[0])
+
+
+def _paragraphs(lines: list[str]) -> list[list[str]]:
+    return [list(group) for filled, group in groupby(lines, bool) if filled]
+
+
+def _take_identifier(lines: list[str], expected: bool) -> str | None:
     """Removes the next cue's name from the end of the lines that come before its times."""
-    if cue_follows and len(lines) > 2 and lines[-1] and not lines[-2]:
+    if len(lines) > 2 and lines[-1] and not lines[-2]:
         return lines.pop()
     while lines and not lines[-1]:
         lines.pop()
@@ -99,25 +114,25 @@ def _take_identifier(lines: list[str], expected: bool, cue_follows: bool = True)
 
 
 def _payload(lines: list[str]) -> list[str]:
-    paragraphs = [list(group) for filled, group in groupby(lines, bool) if filled]
+    paragraphs = _paragraphs(lines)
     kept = paragraphs[:1] if lines[:1] != [""] else []
     kept += [paragraph for paragraph in paragraphs[len(kept) :] if not _NOT_A_CUE.match(paragraph[0])]
     return [line for paragraph in kept for line in paragraph]
 
 
 def _clean(line: str) -> str:
-    line = _TAG.sub("", _LINE_BREAK.sub(" ", line))
+    line = _TAG.sub("", LINE_BREAK.sub(" ", line))
     return " ".join(_ENTITY.sub(lambda entity: html.unescape(entity[0]), line).split())
 
 
-def _speech(blocks: list[_Block]) -> list[list[Utterance]]:
+def _speech(blocks: list[_Block], is_standard: bool) -> list[list[Utterance]]:
     """What is said in each block. A file names its speakers in one way throughout."""
     if any(_VOICE.search(line) for block in blocks for line in block.lines):
         return [_by_voice(block.lines) for block in blocks]
     texts = [[text for line in block.lines if (text := _clean(line))] for block in blocks]
     if any(names := [_name_in_identifier(block) for block in blocks]):
         return [[Utterance(name or UNNAMED, text)] for name, text in zip(names, texts, strict=True)]
-    if (named := _by_first_line(texts, numbered=any(block.identifier for block in blocks))) is not None:
+    if (named := _by_first_line(texts, is_standard)) is not None:
         return named
     return _by_label(texts)
 
@@ -140,12 +155,12 @@ def _by_voice(lines: list[str]) -> list[Utterance]:
     return speech
 
 
-def _by_first_line(texts: list[list[str]], numbered: bool) -> list[list[Utterance]] | None:
-    """Teams' older layout puts the name on a line of its own, and Meet's captions put it there in brackets."""
+def _by_first_line(texts: list[list[str]], is_standard: bool) -> list[list[Utterance]] | None:
+    """Teams' older layout puts the name on a line of its own, and Meet's captions add brackets."""
     firsts = [text[0] if len(text) > 1 else "" for text in texts]
     names = [first[1:-1] if first[:1] + first[-1:] in ("()", "[]") else "" for first in firsts]
     if sum(map(bool, names)) * 2 <= len(texts):
-        names = [first if could_be_name(first) and not numbered else "" for first in firsts]
+        names = [first if could_be_name(first) and not is_standard else "" for first in firsts]
         speakers = speakers_among(names, every_line_has_one=False)
         # The first lines of wrapped captions can look like names too, but they seldom recur.
         if sum(name in speakers for name in names) < 0.7 * len(texts) or len(speakers) > 5 + len(texts) / 4:

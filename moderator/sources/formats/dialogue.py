@@ -54,31 +54,47 @@ class _Opening:
 
 def read_dialogue(lines: list[str], is_markdown: bool) -> list[Cue]:
     parts = [replace(part, lines=_without_header(part.lines)) for part in sections(lines, is_markdown)]
-    parts = _join_split_headers(parts)
+    parts = _from_time_zero(_join_split_headers(parts))
     every_line = [line for part in parts for line in part.lines]
     header = _header_layout(every_line)
     openings = _by_header(every_line, header) if header else _by_label(every_line)
     if not any(opening.name or opening.stamp for opening in openings.values()):
         return place(_unnamed_prose(parts), time_of_day=False)
     read = [(part, [openings[line] for line in part.lines]) for part in parts]
-    spoken = [body for part, body in read if not part.is_aside or _is_conversation(body)]
+    spoken = [body for part, body in read if _is_spoken(part, body)]
     speech = _utterances(spoken) or _utterances(
         [[o for o in body if not o.line.bulleted] for _, body in read]
     )
+    if not any(utterance.stamp for utterance in speech) and _is_mostly_lists(spoken):
+        return []
     return place(speech, time_of_day=header is _ZOOM_HEADER)
 
 
 def _without_header(lines: list[Line]) -> list[Line]:
     """Drops the likes of "Date: 3 May" and "Presenter: Ada Okafor" from the top of a section."""
+    labels = Counter(line.text.partition(":")[0] for line in lines)
     kept: list[Line] = []
     for position, line in enumerate(lines):
-        role = _ROLE_FIELD.fullmatch(line.text)
+        label, _, value = line.text.partition(":")
+        role = _ROLE_FIELD.fullmatch(line.text) if labels[label] == 1 else None
         if _HEADER_FIELD.match(line.text) or (role and looks_like_name(role["people"].split(",")[0])):
             continue
-        if not line.bulleted and line.text.endswith(_SENTENCE_END):
+        is_talk = line.text.endswith(_SENTENCE_END) or (value and labels[label] > 1) or value[1:2].islower()
+        if is_talk and not line.bulleted:
             return kept + lines[position:]
         kept.append(line)
     return kept
+
+
+def _from_time_zero(parts: list[Section]) -> list[Section]:
+    """Meet puts its notes above the transcript, and nothing was said before 00:00:00."""
+    for index, part in enumerate(parts):
+        for position, line in enumerate(part.lines):
+            if line.text == "00:00:00":
+                return [Section(lines=part.lines[position:]), *parts[index + 1 :]]
+            if _LONE_STAMP.fullmatch(line.text):
+                return parts
+    return parts
 
 
 def _join_split_headers(parts: list[Section]) -> list[Section]:
@@ -142,7 +158,8 @@ def _by_label(lines: list[Line]) -> dict[Line, _Opening]:
     )
     candidates = [c if c and (bulleted or not c.line.bulleted) else None for c in candidates]
     names = [candidate.name for candidate in candidates if candidate and candidate.name]
-    speakers = speakers_among(names, every_line_has_one=len(names) >= 0.9 * len(lines))
+    worded = sum(not _LONE_STAMP.fullmatch(line.text) for line in lines)
+    speakers = speakers_among(names, every_line_has_one=len(names) >= 0.9 * worded)
     stamped = sum(bool(_LEADING_STAMP.match(line.text)) for line in lines) * 3 > len(lines)
     openings = {}
     for line, candidate in zip(lines, candidates, strict=True):
@@ -167,9 +184,22 @@ def _labelled(line: Line) -> _Opening | None:
     return None
 
 
-def _is_conversation(body: list[_Opening]) -> bool:
+def _is_spoken(part: Section, body: list[_Opening]) -> bool:
     turns = [opening for opening in body if (opening.name or opening.stamp) and not opening.line.bulleted]
-    return len(turns) >= TURNS_IN_A_CONVERSATION
+    if not part.is_aside or len(turns) >= TURNS_IN_A_CONVERSATION or any(turn.stamp for turn in turns):
+        return True
+    return not part.is_summary and any(turn.rest.endswith(_SENTENCE_END) for turn in turns)
+
+
+def _is_mostly_lists(bodies: list[list[_Opening]]) -> bool:
+    """True of an agenda or a set of minutes, in which a line or two happen to have a colon."""
+    openings = [opening for body in bodies for opening in body]
+    points = sum(_is_point(opening.line) and not opening.name for opening in openings)
+    return points > 4 * sum(bool(opening.name) for opening in openings) > 0
+
+
+def _is_point(line: Line) -> bool:
+    return line.bulleted or bool(re.match(r"\d+[.)] ", line.text))
 
 
 def _utterances(bodies: list[list[_Opening]]) -> list[Utterance]:
@@ -201,13 +231,13 @@ def _starts_paragraph(line: Line, last: Utterance, talking: bool) -> bool:
 
 
 def _unnamed_prose(parts: list[Section]) -> list[Utterance]:
-    """Sentences with no names or times, as a recogniser writes them. A document with lists is something else."""
+    """Sentences with no names or times, as a recogniser writes them. Lists make it something else."""
     lines = [line for part in parts for line in part.lines]
     words = [word for line in lines for word in line.text.split()]
     lettered = sum(bool(re.fullmatch(r"\W?[^\W\d_]+(?:['’-][^\W\d_]+)*\W{0,3}", word)) for word in words)
     if (
         sum(bool(part.heading) for part in parts) > 1
-        or any(line.bulleted or re.match(r"\d+[.)] ", line.text) for line in lines)
+        or any(map(_is_point, lines))
         or len(words) < max(8, 4 * len(lines))
         or lettered < 0.8 * len(words)
     ):

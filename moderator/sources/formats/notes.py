@@ -3,27 +3,35 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from moderator.documents import markdown
-from moderator.documents.names import ATTENDANCE
-from moderator.sources.formats.timing import TIME
+from moderator.documents.names import ATTENDANCE, looks_like_name
+from moderator.sources.formats.timing import TIME, TIME_OF_DAY
 
-_ASIDE = re.compile(
-    rf"{ATTENDANCE}|absent|apologies|agenda(?: items)?|next meetings?|links|references|resources|attachments"
-    r"|(?:(?:speaker['’]?s|meeting|executive|quick|ai) )?(?:summary|recap|overview)(?: of .*| keywords)?"
-    r"|conclusions?(?:/resolutions?)?|resolutions?|(?:key )?(?:decisions?|takeaways|points)(?: made)?"
-    r"|action items?|actions(?: required)?|(?:suggested )?next steps|to-?dos?|(?:zoom )?chat(?: log| messages)?",
+_SUMMARY = re.compile(
+    r"(?:(?:speaker['’]?s|meeting|executive|quick|ai) )?summary(?: of .*| keywords)?|resolutions?|details"
+    r"|conclusions?(?:/resolutions?)?|(?:key )?(?:decisions?|takeaways|points)(?: made)?|action items?"
+    r"|actions(?: required)?|(?:suggested )?next steps|to-?dos?|(?:zoom )?chat(?: log| messages)?",
     re.IGNORECASE,
 )
-_TRANSCRIPT = re.compile(r"(?:full |meeting )?transcript(?:ion)?|discussion", re.IGNORECASE)
+# Usually a list, but sometimes the heading of a stretch of talk.
+_LISTING = re.compile(
+    rf"{ATTENDANCE}|absent|apologies|agenda(?: items)?|next meetings?|links|references|resources|attachments"
+    r"|(?:meeting |quick )?(?:recap|overview)",
+    re.IGNORECASE,
+)
+_TRANSCRIPT = re.compile(r"\W{0,3}(?:full |meeting )?transcript(?:ion)?|discussion", re.IGNORECASE)
 _NOTICE = re.compile(
-    r"[^:]{0,80}(?:(?:started|stopped) transcription|(?<! has)(?<! just) (?:joined|left) the meeting)"
+    r"[^:]{1,80} (?:started|stopped) transcription|(?P<name>[^:]{1,80}) (?:joined|left) the meeting"
+    r"|[^:]{1,80} (?:hat die Transkription \w+|a \w+ la transcription|(?:inició|detuvo) la transcripción)"
     rf"|(?:Transcription|Meeting) ended after {TIME}.{{0,5}}|Transcribed by \S+"
     r"|This (?:editable )?transcript was (?:computer |automatically )?generated.*"
 )
 _BULLET = re.compile(r"[-*+•] +")
 _ONLY_A_LINK = re.compile(rf"{markdown.LINK}|\[[^\[\]]+\]: +https?://\S+")
 _STAMP_HEADING = re.compile(rf"({TIME})(?: \{{#[\d:]+\}})?")
+_SPEECH_COLUMN = re.compile(r"text|transcript|utterance|speech|dialogue|content|said", re.IGNORECASE)
 _BOLD_LABEL = re.compile(r"\*\*([^*]{1,100})\*\*")
 
 
@@ -40,14 +48,18 @@ class Section:
     lines: list[Line] = field(default_factory=list)
 
     @property
+    def is_summary(self) -> bool:
+        return bool(_SUMMARY.fullmatch(self.heading.rstrip(": ")))
+
+    @property
     def is_aside(self) -> bool:
-        return bool(_ASIDE.fullmatch(self.heading.rstrip(": ")))
+        return self.is_summary or bool(_LISTING.fullmatch(self.heading.rstrip(": ")))
 
 
 def sections(lines: list[str], is_markdown: bool) -> list[Section]:
     found = [Section()]
     after_blank = True
-    for line, following in _with_following(lines):
+    for line, following in pairwise([*_without_tables(lines), ""]):
         bullet = _BULLET.match(line)
         words = _words(line[bullet.end() :] if bullet else line, is_markdown)
         heading = markdown.heading(words) if is_markdown or words.startswith(("# ", "##")) else None
@@ -55,7 +67,7 @@ def sections(lines: list[str], is_markdown: bool) -> list[Section]:
             heading, words = None, stamp[1]
         if heading:
             found.append(Section(heading[1]))
-        elif markdown.RULE.fullmatch(line) or _NOTICE.fullmatch(words):
+        elif markdown.RULE.fullmatch(line) or _is_notice(words):
             found.append(Section())
         elif not bullet and _is_bare_heading(words, following, found[-1], after_blank):
             found.append(Section(words))
@@ -65,13 +77,33 @@ def sections(lines: list[str], is_markdown: bool) -> list[Section]:
     return found
 
 
-def _with_following(lines: list[str]) -> Iterator[tuple[str, str]]:
-    stripped = [line.strip() for line in lines]
-    return zip(stripped, [*stripped[1:], ""], strict=True)
+def _without_tables(lines: list[str]) -> Iterator[str]:
+    """A table of speech becomes "Name: text" lines. Any other, such as of attendees, is left out."""
+    holds_speech = None
+    for line in map(str.strip, lines):
+        if not line.startswith("|") or line.count("|") < 3:
+            holds_speech = None if line else holds_speech
+            yield line
+            continue
+        cells = [
+            markdown.LINE_BREAK.sub(" ", cell) for cell in markdown.cells(line) if re.search(r"\w", cell)
+        ]
+        stamps = [cell for cell in cells if re.fullmatch(TIME_OF_DAY, cell)]
+        words = [cell for cell in cells if cell not in stamps]
+        if holds_speech is None and not stamps:
+            holds_speech = any(map(_SPEECH_COLUMN.fullmatch, cells))
+        elif holds_speech is not False and len(words) > 1:
+            holds_speech = True
+            yield " ".join([*stamps[:1], words[-2].rstrip(":") + ":", words[-1]])
+
+
+def _is_notice(words: str) -> bool:
+    notice = _NOTICE.fullmatch(words)
+    return bool(notice and (not notice["name"] or looks_like_name(notice["name"])))
 
 
 def _words(line: str, is_markdown: bool) -> str:
-    if (line.startswith("|") and line.count("|") > 2) or markdown.FENCE.fullmatch(line):
+    if markdown.FENCE.fullmatch(line):
         return ""
     if not is_markdown:
         return _BOLD_LABEL.sub(r"\1", line, count=1)
@@ -85,6 +117,5 @@ def _is_bare_heading(words: str, following: str, section: Section, after_blank: 
     """ "Attendees:", or an underlined title. Straight after a speaker's name, "Present" is an answer."""
     if not after_blank and section.lines and not words.endswith(":") and not section.is_aside:
         return False
-    name = words.rstrip(": ")
     underlined = following.startswith("===") and 0 < len(words) < 80
-    return underlined or bool(_ASIDE.fullmatch(name) or _TRANSCRIPT.fullmatch(name))
+    return underlined or Section(words).is_aside or bool(_TRANSCRIPT.fullmatch(words.rstrip(": ")))

@@ -27,12 +27,13 @@ _PHRASE = re.compile(
 
 
 def speakers_among(labels: Iterable[str], every_line_has_one: bool) -> set[str]:
-    """A label that is not capitalised like a name must recur, unless the file labels everything."""
-    counts = Counter(labels)
-    return {
-        label
-        for label, count in counts.items()
-        if could_be_name(label)
-        and not _NOT_A_SPEAKER.fullmatch(label)
-        and (looks_like_name(label) or ((count > 1 or every_line_has_one) and not _PHRASE.search(label)))
-    }
+    """The less a label looks like a name, the more it needs to recur, in a file that labels everything."""
+    speakers = set()
+    for label, count in Counter(labels).items():
+        evidence = (count > 1) + every_line_has_one
+        needed = (
+            0 if looks_like_name(label) else 1 if could_be_name(label) and not _PHRASE.search(label) else 2
+        )
+        if label and evidence >= needed and not _NOT_A_SPEAKER.fullmatch(label):
+            speakers.add(label)
+    return speakers

@@ -14,7 +14,7 @@ TIME_OF_DAY = rf"{TIME}(?: ?[AaPp]\.?[Mm]\.?(?!\w))?"
 WORDS_PER_SECOND = 150 / 60
 HOUR = 3600
 LATEST_HOUR = 100
-# Speech is taken to fill the time until the next stamp, unless that makes it this many times slower than usual.
+# Speech fills the time until the next stamp, unless that would make it this many times slower than usual.
 SLOWEST = 2
 # No recording's first words come this late, so such a stamp is a time of day.
 EARLIEST_TIME_OF_DAY = 5 * HOUR

@@ -1,0 +1,541 @@
+"""Agendas as people write them. Each expected item is "title | minutes | owner | detail; detail"."""
+
+from textwrap import dedent
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from moderator.agenda.reading import parse_agenda
+from moderator.errors import UserError
+
+quick = settings(max_examples=150, derandomize=True, deadline=None, database=None)
+
+
+def outline(agenda):
+    return [
+        " | ".join(
+            [
+                item.title,
+                f"{item.minutes:g}" if item.minutes else "",
+                item.owner or "",
+                "; ".join(item.details),
+            ]
+        ).rstrip(" |")
+        for item in agenda.items
+    ]
+
+
+def read(text):
+    return parse_agenda(dedent(text).strip("\n"))
+
+
+@pytest.mark.parametrize(
+    ("spelling", "minutes"),
+    [
+        *[(f"10{unit}", 10) for unit in ("m", " min", " mins.", " Minutes", "'", "’", " Minuten", "-minute")],
+        *[(text, 90) for text in ("1h30", "1 h 30 min", "1.5 hours", "1,5 h", "1 hour and 30 minutes")],
+        *[("half an hour", 30), ("ten minutes", 10), ("~5 min", 5), ("approx. 20 min", 20), ("5-10 min", 10)],
+        *[("90 sec", 1.5), ("2.5 min", 2.5), ("an hour", 60), ("10:00–10:25", 25), ("12:45 - 1:15pm", 30)],
+    ],
+)
+@pytest.mark.parametrize(
+    "layout", ["Rota ({})", "Rota [{}]", "Rota – {}", "{} - Rota", "Rota: {}", "({}) Rota"]
+)
+def test_durations(layout, spelling, minutes):
+    assert outline(parse_agenda("- " + layout.format(spelling))) == [f"Rota | {minutes:g}"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Rota (10 min, Ana Ruiz)",
+        "Rota (Ana Ruiz, 10 min)",
+        "Rota (Ana Ruiz – 10m)",
+        "Rota (Ana Ruiz 10 min)",
+        "Rota [Ana Ruiz] (10 min)",
+        "Rota (10 min) (Ana Ruiz)",
+        "Rota – Ana Ruiz – 10 min",
+        "Rota - 10 min - Ana Ruiz",
+        "Rota (10 min) — Ana Ruiz",
+        "Rota — Ana Ruiz (10 min)",
+        "Rota | Ana Ruiz | 10 min",
+        "Rota, Ana Ruiz, 10 min",
+        "Rota, 10 min, Ana Ruiz",
+        "Rota (10 min), led by Ana Ruiz",
+        "Rota (owner: Ana Ruiz, time: 10 min)",
+        "Rota. Owner: Ana Ruiz, 10 minutes",
+        "**Rota** _(10 min)_ – *Ana Ruiz*",
+        "Rota ........ Ana Ruiz ........ 10 min",
+        "Rota\tAna Ruiz\t10 min",
+        "10 min Rota [Ana Ruiz]",
+        "9:00-9:10 Rota (Ana Ruiz)",
+        "[ ] Rota (10 min, Ana Ruiz)",
+        "[Rota](https://example.org/rota) ([slides](https://example.org/s)) (10m, Ana Ruiz)",
+        "Rota\n   Owner: Ana Ruiz\n   Time: 10 min",
+        "Rota\n   - Lead: Ana Ruiz\n   - Duration: 10",
+    ],
+)
+def test_owner_and_length(line):
+    assert outline(parse_agenda(f"1. {line}")) == ["Rota | 10 | Ana Ruiz"]
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Approve the May 12 minutes",
+        "Approval of 2025 minutes",
+        "Cut the build to 5 minutes",
+        "Raise $5m",
+        "24h support rota",
+        "5 minute rule",
+        "60M gas limit",
+        "1:1 templates",
+        "2026-2027 budget",
+        "Budget (Q3)",
+        "Travel policy (draft)",
+        "Single sign-on (SSO)",
+        "Hiring - next steps",
+        "Venue: Lisbon",
+        "Move the stand-up to 9:30",
+        "Escaping <script> in R&D notes",
+        "snake_case_names and 2 * 3 * 4",
+    ],
+)
+def test_titles_that_only_look_like_timings_or_owners(title):
+    assert outline(parse_agenda(f"- Welcome\n- {title}\n- Close")) == ["Welcome", title, "Close"]
+
+
+DOCUMENTS = {
+    "email": (
+        """
+        Hi all,
+
+        Here's the agenda for Thursday:
+
+        1) Freezer repairs (10 min) - Ola
+        2) Spring menu
+           a) suppliers
+           b) allergens
+        3) AOB
+
+        Please bring:
+        - your keys
+
+        Thanks,
+        Marta
+        Head Chef
+        +44 20 7946 0000
+        """,
+        None,
+        ["Freezer repairs | 10 | Ola", "Spring menu |  |  | suppliers; allergens", "AOB"],
+    ),
+    "bare lines": ("Budget\nHiring\nOffice move", None, ["Budget", "Hiring", "Office move"]),
+    "bare lines under a title": ("Larch ward\n\nNights\nLeave", "Larch ward", ["Nights", "Leave"]),
+    "bare lines, some timed": (
+        "Weekly sync\nWelcome\nBudget 10 min\nHiring 5 min\nAOB",
+        "Weekly sync",
+        ["Welcome", "Budget | 10", "Hiring | 5", "AOB"],
+    ),
+    "bare lines with points": (
+        "Budget\n- rent\n- wages\nHiring\n- cook\nAOB",
+        None,
+        ["Budget |  |  | rent; wages", "Hiring |  |  | cook", "AOB"],
+    ),
+    "one line": ("Agenda: budget (5 min, Ana), hiring and AOB", None, ["budget | 5 | Ana", "hiring", "AOB"]),
+    "one line with no label": ("budget, hiring, office move", None, ["budget", "hiring", "office move"]),
+    "numbers on one line": ("1. Budget 2. Hiring 3. AOB", None, ["Budget", "Hiring", "AOB"]),
+    "clock times": (
+        """
+        Site safety day
+        Tuesday 4 May 2027, 11:30-14:00
+        Location: Cabin 2
+
+        11:30 Induction - Raj
+        12:15pm Scaffold checks - Wen
+            harnesses
+        1:00 Lunch
+        1:45 - 2:00 Close
+        """,
+        "Site safety day",
+        ["Induction | 45 | Raj", "Scaffold checks | 45 | Wen | harnesses", "Lunch | 45", "Close | 15"],
+    ),
+    "dotted clock times": (
+        "Tagesordnung\n9.00 Begrüßung\n9.15 Uhr Haushalt\n10.00 Ende",
+        None,
+        ["Begrüßung | 15", "Haushalt | 45", "Ende"],
+    ),
+    "sessions": (
+        """
+        Clinic away day
+
+        0900-1000 First sitting (room 4)
+        * 20 min - Waiting lists
+        * 40 min - Triage
+
+        1300-1330 Second sitting (room 5)
+        Notes: on the wiki
+
+        * 30 min - Rota
+        """,
+        "Clinic away day",
+        ["Waiting lists | 20", "Triage | 40", "Rota | 30"],
+    ),
+    "headings as items": (
+        """
+        # Depot review
+        **Date:** 4 May
+
+        ## Attendees
+        - Ana Ruiz
+        - Ben Cole
+
+        ## Late deliveries (15 min)
+        Mostly the northern route.
+
+        ## Van leases
+        Owner: Ben
+        - renew or buy
+
+        ## Action items
+        - [ ] Ben to ring the garage
+        """,
+        "Depot review",
+        ["Late deliveries | 15 |  | Mostly the northern route.", "Van leases |  | Ben | renew or buy"],
+    ),
+    "groups": (
+        """
+        # Parents' association
+
+        ## Old business
+        - Playground fund
+        - Uniform swap
+
+        ## New business
+        - Summer fair
+
+        ## Next meeting
+        - 3 June
+        """,
+        "Parents' association",
+        ["Playground fund", "Uniform swap", "Summer fair"],
+    ),
+    "timed sub-points": (
+        """
+        1. Welcome
+        2. Reports (Ines)
+            1. Sales (5m)
+            2. Support (10m, Tom)
+        3. Pricing (20m)
+            - discounts (5m)
+        """,
+        None,
+        ["Welcome", "Sales | 5 | Ines", "Support | 10 | Tom", "Pricing | 20 |  | discounts (5m)"],
+    ),
+    "formal": (
+        """
+        RIVERTON LIBRARY BOARD
+        Regular Meeting
+        March 3, 2027 at 6:00 p.m.
+
+        Present: Ana Ruiz, Ben Cole
+
+        I. Call to Order
+        II. Director's Report
+        A. Visits
+        B. Roof
+        III. Adjournment
+
+        The meeting is open to the public.
+        """,
+        "RIVERTON LIBRARY BOARD",
+        ["Call to Order", "Director's Report |  |  | Visits; Roof", "Adjournment"],
+    ),
+    "decimal numbering": (
+        "1 Apologies\n2 Finance\n2.1 Accounts\n2.2 Audit\n3 Date of next meeting",
+        None,
+        ["Apologies", "Finance |  |  | Accounts; Audit", "Date of next meeting"],
+    ),
+    "pasted from Word": (
+        "Agenda\n•\tStock count\no\tback room\n•\tReturns",
+        None,
+        ["Stock count |  |  | back room", "Returns"],
+    ),
+    "people before the list": (
+        "Attendees:\n- Ana Ruiz\n- Ben Cole\n\n- Ana: stock count\n- Returns: Ben",
+        None,
+        ["stock count |  | Ana", "Returns |  | Ben"],
+    ),
+    "items that read like a header": (
+        "# Party\n\n- Date\n- Location: two options\n- Guests\n  - partners?\n- Food",
+        "Party",
+        ["Date", "Location: two options", "Guests |  |  | partners?", "Food"],
+    ),
+    "wrapped": (
+        "- Decide whether the northern depot should stay open through the\n  winter (10 min)\n- AOB",
+        None,
+        ["Decide whether the northern depot should stay open through the winter | 10", "AOB"],
+    ),
+    "links": (
+        "- Roof <https://example.org/a>\n  - https://example.org/7\n- https://example.org/t/new-leave-policy/12",
+        None,
+        ["Roof", "new leave policy"],
+    ),
+    "comments and struck items": (
+        "<!--\n- Template\n-->\n- Roof\n- ~~Boiler~~\n```\n- code\n```\n- Drains",
+        None,
+        ["Roof", "Drains"],
+    ),
+    "front matter": (
+        "---\ntitle: Estates\ntags:\n  - weekly\n---\n- Roof\n- Drains",
+        "Estates",
+        ["Roof", "Drains"],
+    ),
+    "table": (
+        """
+        | # | Item | Lead | Mins | Notes |
+        |---|------|------|-----:|-------|
+        | 1 | Venue (Lisbon) | Ana | 10 | two quotes |
+        | 2 | Flights | - | 5 | |
+        |   | Total | | 15 | |
+        """,
+        None,
+        ["Venue (Lisbon) | 10 | Ana | two quotes", "Flights | 5"],
+    ),
+    "table of clock times": (
+        "Time | Topic | Who\n--- | --- | ---\n09:00 | Intake | Ana\n09:20 | Discharges | Ben\n"
+        "09:30 | Close |",
+        None,
+        ["Intake | 20 | Ana", "Discharges | 10 | Ben", "Close"],
+    ),
+    "pasted from a spreadsheet": (
+        "Item\tDescription\tDuration\n1\tIntake\t0:15\n2\tDischarges\t0:05",
+        None,
+        ["Intake | 15", "Discharges | 5"],
+    ),
+    "table with no header": (
+        "10:00-10:10\tIntake\tAna\n10:10-10:30\tDischarges\tBen",
+        None,
+        ["Intake | 10 | Ana", "Discharges | 20 | Ben"],
+    ),
+    "table in columns of spaces": (
+        "Time     Topic        Owner\n10:00    Intake       Ana\n10:10    Discharges   Ben",
+        None,
+        ["Intake | 10 | Ana", "Discharges |  | Ben"],
+    ),
+    "tables under points": (
+        """
+        1. Short (≤30m) talks
+
+           | timebox | topic |
+           |---|---|
+           | 5m | Labels |
+
+        1. Overflow
+
+           | timebox | topic |
+           |---|---|
+
+        1. Close
+        """,
+        None,
+        ["Labels | 5", "Close"],
+    ),
+    "bold labels": (
+        """
+        **Grants panel**
+        **When:** Monday 10:00
+        **Goal:** pick three
+
+        **Agenda**
+        **1. Scores** (10 min)
+        **2. Conflicts** (5 min)
+
+        **Pre-reads**
+        - The scoring guide
+        """,
+        "Grants panel",
+        ["Scores | 10", "Conflicts | 5"],
+    ),
+    "a Zoom invitation pasted whole": (
+        """
+        Ana Ruiz is inviting you to a scheduled Zoom meeting.
+
+        Topic: Depot review
+        Time: May 4, 2027 10:00 AM London
+
+        Join Zoom Meeting
+        https://example.zoom.us/j/123456789?pwd=abc
+
+        Meeting ID: 123 456 789
+        Passcode: 4242
+
+        ---
+        One tap mobile
+        +13015550100,,123456789# US (Washington DC)
+
+        Dial by your location
+        • +1 301 555 0100 US (Washington DC)
+        • 833 555 0100 US Toll-free
+
+        1. Routes
+        2. Leases
+        """,
+        "Depot review",
+        ["Routes", "Leases"],
+    ),
+    "welcome and thanks are items": (
+        "Agenda\nHello and introductions\nMicrosoft Teams rollout\nThanks\nAOB",
+        None,
+        ["Hello and introductions", "Microsoft Teams rollout", "Thanks", "AOB"],
+    ),
+    "subheadings of the agenda": (
+        "# Kick-off\n## Agenda\n### Background\n### Scope\n- phase one\n### Decisions\n## Links\n- Wiki",
+        "Kick-off",
+        ["Background", "Scope |  |  | phase one", "Decisions"],
+    ),
+    "a form": (
+        "Meeting title: Vendors\n\nAgenda item 1: Scores\nPresenter: A. Smith\nTime allotted: 15 minutes",
+        "Vendors",
+        ["Scores | 15 | A. Smith"],
+    ),
+    "after the length": (
+        "Budget – 10 minutes – Finance team\nRoof – 5 minutes – we need a second quote",
+        None,
+        ["Budget | 10 | Finance team", "Roof | 5 |  | we need a second quote"],
+    ),
+    "labelled addresses": ("Notes: https://example.org/n\n- Roof\n- Drains", None, ["Roof", "Drains"]),
+    "arrows": ("10:00 → 10:20 Roof\n10:20 -> 10:25 Drains", None, ["Roof | 20", "Drains | 5"]),
+    "bare figures": ("- Intro (2)\n- Demo (15)", None, ["Intro | 2", "Demo | 15"]),
+    "bare hours": (
+        "9-9:30 Coffee\n9:30-10 Talk\n10-11am Tour",
+        None,
+        ["Coffee | 30", "Talk | 30", "Tour | 60"],
+    ),
+    "a first line that is no title": ("Weekly numbers\nHiring", None, ["Weekly numbers", "Hiring"]),
+    "prose between items": (
+        "1. Hiring\n\nWe have two open roles.\n\n2. AOB\n\nDo come on time.",
+        None,
+        ["Hiring |  |  | We have two open roles.", "AOB"],
+    ),
+    "accents in two parts": ("- Cafe\u0301", None, ["Café"]),
+    "another script": ("# 周会\n1、预算（10分钟）\n2、招聘", "周会", ["预算 | 10", "招聘"]),
+}
+
+
+@pytest.mark.parametrize("name", DOCUMENTS)
+def test_documents(name):
+    text, title, items = DOCUMENTS[name]
+    agenda = read(text)
+    assert (agenda.title, outline(agenda)) == (title, items)
+
+
+@pytest.mark.parametrize("name", DOCUMENTS)
+def test_line_ends_and_odd_spaces_change_nothing(name):
+    text = dedent(DOCUMENTS[name][0]).strip("\n")
+    saved = "\ufeff\r\n" + text.replace(" ", "\xa0").replace("\n", "  \r\n") + "\r\n\r\n"
+    assert parse_agenda(saved) == parse_agenda(text)
+
+
+@pytest.mark.parametrize(
+    "people",
+    [
+        "Attendees: Ana Ruiz (chair), Ben Cole and Wen Li",
+        "To: Ana Ruiz <ana@example.org>; Ben Cole; Wen Li",
+        "## Participants\n- Ana Ruiz, Finance\n- Ben Cole - Sales\n- Wen Li",
+        "Present\nAna Ruiz\nBen Cole\nWen Li",
+        "| Name | Team |\n|---|---|\n| Ana Ruiz | A |\n| Ben Cole | B |\n| Wen Li | C |",
+    ],
+)
+def test_attendees_are_invitees_and_not_items(people):
+    agenda = parse_agenda(f"# Review\n\n{people}\n\n1. Roof\n2. Drains")
+    assert agenda.invitees == ["Ana Ruiz", "Ben Cole", "Wen Li"]
+    assert outline(agenda) == ["Roof", "Drains"]
+
+
+@pytest.mark.parametrize(
+    ("line", "link"),
+    [
+        ("[Join](https://meet.google.com/abc-defg-hij).", "https://meet.google.com/abc-defg-hij"),
+        ("Video call: https://calls.example.org/room", "https://calls.example.org/room"),
+        ("Slides: https://example.org/deck and https://zoom.us/download", None),
+        ("Slides: https://zoom.us.example.org/j/123", None),
+        (
+            "https://eur01.safelinks.protection.outlook.com/?url=https%3A%2F%2Fzoom.us%2Fj%2F12%3Fpwd%3Dx&data=05",
+            "https://zoom.us/j/12?pwd=x",
+        ),
+    ],
+)
+def test_the_link_is_the_one_that_joins_the_call(line, link):
+    assert parse_agenda(f"- Roof\n- Drains\n\n{line}").link == link
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (" \n", "is empty"),
+        ("# Review\n\nDate: 4 May\n\n## Agenda\n\nTBD", "no agenda items"),
+        (
+            "It rained all week, so the site was shut.\nNobody could get the crane in on time.",
+            "no agenda items",
+        ),
+        ("Ana: Shall we start?\nBen: Yes, go on.\nAna: The roof first.", "is a transcript"),
+        (
+            "Ana  0:03\nShall we start?\n\nBen  0:09\nYes.\n\nAna  0:12\nGood, the roof first.",
+            "is a transcript",
+        ),
+        ("WEBVTT\n\n00:01.000 --> 00:02.000\nHello", "is a transcript"),
+        ("- item\n" * 201, "limit of 200"),
+        ("- " + "x" * 5001, "limit of 5,000 characters"),
+        ("- x\n" * 5001, "limit of 5,000 lines"),
+        ("x " * 300_000, "limit of 500,000"),
+        ("".join(f"{'  ' * n}- x\n" for n in range(30)), "limit of 20 levels"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_refusals(text, cause):
+    with pytest.raises(UserError, match=f"^The agenda text .*{cause}"):
+        parse_agenda(text)
+
+
+topics = st.lists(st.sampled_from(["roof", "café", "Q3", "leases", "R&D", "costs"]), min_size=1, max_size=4)
+entries = st.tuples(topics.map(" ".join), st.integers(1, 120), st.sampled_from(["Ana", "Zoë O'Neil", "all"]))
+layouts = [
+    "- {0} ({1} min, {2})",
+    "1. {0} – {2} – {1}m",
+    "* {1} min - {0} [{2}]",
+    "## {0} ({2}, {1} minutes)",
+]
+
+
+@quick
+@given(st.lists(entries, min_size=1, max_size=6), st.sampled_from(layouts), st.sampled_from(["\n", "\n\n"]))
+def test_what_is_written_is_read_back(items, layout, gap):
+    agenda = parse_agenda("# Review\n" + gap.join(layout.format(*item) for item in items))
+    assert [(item.title, item.minutes, item.owner) for item in agenda.items] == items
+
+
+fragments = [
+    *'\n\n\n\t |#-*:()[]{},."',
+    "  ",
+    "1. ",
+    "- ",
+    "10:00",
+    "5 min",
+    "Agenda",
+    "Attendees",
+    "Ana",
+    "Date",
+]
+fragments += ["Topic", "Owner", "https://a.b/c", "---", "**", "<ul>", "<li>", "Thanks", " - ", "roof"]
+
+
+@quick
+@given(st.lists(st.sampled_from(fragments) | st.text(max_size=3), max_size=40).map("".join))
+def test_any_text_gives_titled_items_or_one_sentence(text):
+    try:
+        agenda = parse_agenda(text)
+    except UserError as error:
+        assert str(error).startswith("The agenda text ") and "\n" not in str(error)
+    else:
+        assert agenda.items and all(item.title.strip() for item in agenda.items)
