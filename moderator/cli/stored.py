@@ -63,8 +63,10 @@ def minutes(
     from moderator.outputs.formats import render
     from moderator.store import Store
 
-    suffix = output.suffix.lower() if output else ""
-    format = format or next((known for known in Format if known.suffix == suffix), Format.MD)
+    suffix = (output and output.suffix.lower()) or Format.MD.suffix
+    format = format or next((known for known in Format if known.suffix == suffix), None)
+    if format is None:
+        raise UserError(f"Cannot tell the format of {output}; add --format with one of {', '.join(Format)}.")
     if format is Format.DOCX and not output and sys.stdout.isatty():
         raise UserError("A Word document cannot be shown in a terminal; add --output minutes.docx.")
     with Store.open(meeting) as store:
@@ -160,10 +162,10 @@ def open_meeting(
 ) -> None:
     """Show a stored meeting in the dashboard, to read, correct and export it."""
     import asyncio
-    import webbrowser
     from contextlib import suppress
 
     from moderator.journal import Journal
+    from moderator.server.browser import open_in_browser
     from moderator.server.dashboard import serve_dashboard
     from moderator.store import Store
 
@@ -172,7 +174,7 @@ def open_meeting(
             typer.echo(f"Dashboard: {links.chair}")
             typer.echo("Changes are saved as you make them. Press Ctrl-C to close.", err=True)
             if browser and sys.stdout.isatty():
-                await asyncio.to_thread(webbrowser.open, links.chair)
+                await open_in_browser(links.chair)
             await asyncio.Event().wait()
 
     with Store.open(meeting) as store, suppress(KeyboardInterrupt):

@@ -64,12 +64,13 @@ def changing_parts(meeting: Meeting, live: bool) -> Parts:
 def settled_parts(meeting: Meeting) -> Parts:
     """The chair's parts that only a stored event can change."""
     agenda, follow_up = meeting.agenda, meeting.follow_up
+    owners = [item.owner for item in agenda.items if item.owner]
     nudge_about = {nudge.tangent: nudge.id for nudge in agenda.nudges.values()}
     return {
         "about": {
             "id": meeting.id,
             "date": meeting.date.isoformat(),
-            "invitees": meeting.invitees,
+            "invitees": list(dict.fromkeys([*meeting.invitees, *owners])),
             "language": meeting.language,
             "fixed_language": meeting.fixed_language,
         },

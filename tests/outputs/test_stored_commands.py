@@ -67,6 +67,8 @@ def test_minutes_prints_markdown_or_the_format_asked_for():
 def test_minutes_takes_the_format_from_the_file_name(tmp_path):
     run(stored.minutes, sample.stored(), "--output", tmp_path / "sent.DOCX")
     assert docx.Document(tmp_path / "sent.DOCX").paragraphs[0].text == "Release planning"
+    with pytest.raises(UserError, match="Cannot tell the format"):
+        run(stored.minutes, "last", "--output", tmp_path / "sent.pdf")
 
 
 def test_minutes_names_a_file_it_cannot_write(tmp_path):
