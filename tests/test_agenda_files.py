@@ -247,6 +247,7 @@ BAD_FILES = {
     "none.ics": (invitation, "no event"),
     "off.ics": (lambda: invitation("DTSTART:20270401T090000Z\r\nSTATUS:CANCELLED"), "cancelled"),
     "busy.ics": (lambda: invitation("DTSTART:20000101T090000Z\r\nRRULE:FREQ=SECONDLY"), "once a day"),
+    "never.ics": (lambda: invitation(f"{WEEKLY};BYMONTH=2;BYMONTHDAY=30"), "picks days"),
     "zone.ics": (lambda: invitation("DTSTART;TZID=Nowhere:20270401T090000"), "time zone"),
 }
 

@@ -237,6 +237,8 @@ Chair: Next, the drains.
         ("Attendees:\nAna\nBen\n\nAna: Hi.\nBen: Yes.", ["Ana> Hi.", "Ben> Yes."]),
         ("Ana: Hi.\nBen: Yes.\n\nAction items:\nAna: send the deck", ["Ana> Hi.", "Ben> Yes."]),
         ("## Roof\nAna: Hi.\n## Next meeting\nBen: It's on Friday.", ["Ana> Hi.", "Ben> It's on Friday."]),
+        ("Ana\nHi.\n\nBen\nYes.\n\nAna\nGood.", ["Ana> Hi.", "Ben> Yes.", "Ana> Good."]),
+        ("Ana  0:01\n\nPresent\n\nBen  0:05\n\nAbsent", ["Ana> Present", "Ben> Absent"]),
         ("王明：你好。\n李华：好。", ["王明> 你好。", "李华> 好。"]),
         (
             "We should fix the roof. It leaks a lot.",

@@ -34,7 +34,7 @@ def agenda(
 def _lines(reading: "Agenda") -> list[str]:
     lines = [reading.title or "Agenda"]
     if reading.start:
-        lines.append(f"Starts:   {reading.start:%a %d %b %Y, %H:%M %Z}")
+        lines.append(f"Starts:   {reading.start:%a %d %b %Y, %H:%M (UTC%z)}")
     if reading.link:
         lines.append(f"Link:     {reading.link}")
     if reading.invitees:

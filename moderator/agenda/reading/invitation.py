@@ -20,6 +20,7 @@ MOST_EVENTS = 500
 # Widening the search in steps spares a daily meeting a year of occurrences.
 SEARCH_DAYS = (8, 70, 800)
 
+_NARROWING_PARTS = ("BYMONTHDAY", "BYYEARDAY", "BYWEEKNO", "BYSETPOS")
 _CALL_PROPERTIES = ("X-MICROSOFT-SKYPETEAMSMEETINGURL", "X-GOOGLE-CONFERENCE", "CONFERENCE", "LOCATION")
 
 
@@ -68,8 +69,9 @@ def _event_meant(calendar: Any, now: datetime) -> Any:
     for event in events:
         _check_rules(event)
         _place_in_zone(event)
+    occurrences = recurring_ical_events.of(calendar)
     for days in SEARCH_DAYS:
-        coming = recurring_ical_events.of(calendar).between(now, now + timedelta(days=days))
+        coming = occurrences.between(now, now + timedelta(days=days))
         if coming := [event for event in coming if not _is_cancelled(event)]:
             return min(coming, key=lambda event: _moment(event.start))
     if all(map(_is_cancelled, events)):
@@ -84,6 +86,9 @@ def _check_rules(event: Any) -> None:
         times_a_day = [len(rule.get(part, [0])) for part in ("BYHOUR", "BYMINUTE", "BYSECOND")]
         if rule["FREQ"][0] in ("SECONDLY", "MINUTELY", "HOURLY") or times_a_day != [1, 1, 1]:
             raise Unreadable("repeats more often than the limit of once a day")
+        # No calendar writes these, and if no date fits, the search runs on to the year 9999.
+        if rule["FREQ"][0] in ("DAILY", "WEEKLY") and any(part in rule for part in _NARROWING_PARTS):
+            raise Unreadable("has a daily or weekly rule that also picks days of the month or year")
         if int(rule.get("INTERVAL", [1])[0]) < 1:
             raise ValueError("a rule that never moves on")
 

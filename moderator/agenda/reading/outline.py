@@ -137,23 +137,19 @@ def _climb(path: list[Node], line: Line) -> None:
 def _leaves_aside(heading: Node, line: Line) -> bool:
     """A label such as "Attendees:" covers one block of lines, and not all that follows."""
     lists_people = vocabulary.ATTENDANCE_HEADING.fullmatch(heading.label)
-    if (
-        not heading.children
-        or not is_aside(heading.line)
-        or (heading.line.level < LABEL_LEVEL and not lists_people)
-    ):
+    is_label = heading.line.level == LABEL_LEVEL
+    if not heading.children or not is_aside(heading.line) or not (is_label or lists_people):
         return False
     first = heading.children[0].line
-    changes = (line.kind, line.marker) != (first.kind, first.marker) and line.indent <= first.indent
-    return (
-        changes
-        if not line.after_blank and line.marker == "number"
-        else line.after_blank
-        and (
-            changes
-            or (heading.line.level == LABEL_LEVEL and line.indent <= first.indent and _is_tight(heading))
-        )
-    )
+    if line.indent > first.indent:
+        return False
+    changes = (line.kind, line.marker) != (first.kind, first.marker)
+    if line.after_blank:
+        return changes or (is_label and _is_tight(heading))
+    # Word documents have no blank lines to go by.
+    if changes and (line.marker == "number" or (lists_people and line.kind == "point")):
+        return True
+    return bool(lists_people) and parse_item(line.text).is_timed
 
 
 def _is_tight(heading: Node) -> bool:
@@ -171,7 +167,8 @@ def _is_under(line: Line, parent: Line, previous: Line) -> bool:
     if abs(line.indent - parent.indent) > slack:
         return line.indent > parent.indent
     if line.kind == "text":
-        return parent.kind == "point" and not line.after_blank and not parse_item(line.text).start
+        is_own = parse_item(line.text).start is None and not vocabulary.FOOTER.match(line.text)
+        return parent.kind == "point" and not line.after_blank and is_own
     if line.kind == "row":
         return parent.kind == "point" and not line.after_blank
     if parent.kind == "text":

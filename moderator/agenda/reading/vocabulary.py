@@ -52,6 +52,7 @@ FIELD = _words(
     r"|(?:meeting )?(?:called|organi[sz]ed|chaired|prepared) by|(?:meeting|attendee|total) [\w ]{1,40}"
     r"|please \w+|zoom|teams|phone|tel|e-?mail) ?:(?!//)\s*+(?P<value>.*)"
 )
+FOOTER = _words(rf"(?:(?:date of )?next meeting|{ATTENDANCE}|location|venue|where|zoom|teams) ?:")
 TITLE_KEY = _words(r"(?:meeting )?(?:title|name)|subject|topic|meeting|betreff")
 OWNER_KEY = _words(
     r"(?:owner|lead(?:er)?|presenter|speaker|facilitator|driver|champion|sponsor|assignee)(?:s|\(s\))?|who"

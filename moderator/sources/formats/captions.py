@@ -174,7 +174,7 @@ def _by_label(texts: list[list[str]]) -> list[list[Utterance]]:
     speakers = speakers_among(labels, throughout)
     # Where few cues are labelled, a label that comes once is more likely the start of a sentence.
     if len(speakers) == 1 and sum(label in speakers for label in labels) == 1 and len(labels) > 2:
-        speakers = {label for label in speakers if label == labels[0]}
+        speakers = {label for label in speakers if label == labels[0] or label.isupper()}
     speaker, result = UNNAMED, []
     for text in texts:
         if throughout or (text and text[0].startswith(">>")):

@@ -159,7 +159,7 @@ def _by_label(lines: list[Line]) -> dict[Line, _Opening]:
     candidates = [c if c and (bulleted or not c.line.bulleted) else None for c in candidates]
     names = [candidate.name for candidate in candidates if candidate and candidate.name]
     worded = sum(not _LONE_STAMP.fullmatch(line.text) for line in lines)
-    speakers = speakers_among(names, every_line_has_one=len(names) >= 0.9 * worded)
+    speakers = speakers_among(names, every_line_has_one=len(names) >= 0.9 * worded) or _lone_names(lines)
     stamped = sum(bool(_LEADING_STAMP.match(line.text)) for line in lines) * 3 > len(lines)
     openings = {}
     for line, candidate in zip(lines, candidates, strict=True):
@@ -173,6 +173,20 @@ def _by_label(lines: list[Line]) -> dict[Line, _Opening]:
         else:
             openings[line] = _Opening(line, None, None, line.text)
     return openings
+
+
+def _lone_names(lines: list[Line]) -> set[str]:
+    """Names with no colon, each above its speech, can be told from headings only because they recur."""
+    names = [
+        line.text
+        for line, below in pairwise(lines)
+        if line.after_blank
+        and looks_like_name(line.text)
+        and not line.text.endswith(_SENTENCE_END)
+        and below.text.endswith(_SENTENCE_END)
+    ]
+    takes_turns = len(set(names)) < len(names) and len(names) * 5 > len(lines)
+    return speakers_among(names, every_line_has_one=False) if takes_turns else set()
 
 
 def _labelled(line: Line) -> _Opening | None:

@@ -32,6 +32,7 @@ _BULLET = re.compile(r"[-*+•] +")
 _ONLY_A_LINK = re.compile(rf"{markdown.LINK}|\[[^\[\]]+\]: +https?://\S+")
 _STAMP_HEADING = re.compile(rf"({TIME})(?: \{{#[\d:]+\}})?")
 _SPEECH_COLUMN = re.compile(r"text|transcript|utterance|speech|dialogue|content|said", re.IGNORECASE)
+_NAME_AND_TIME = re.compile(rf"\D{{1,80}}\d? {TIME}")
 _BOLD_LABEL = re.compile(r"\*\*([^*]{1,100})\*\*")
 
 
@@ -115,7 +116,9 @@ def _words(line: str, is_markdown: bool) -> str:
 
 def _is_bare_heading(words: str, following: str, section: Section, after_blank: bool) -> bool:
     """ "Attendees:", or an underlined title. Straight after a speaker's name, "Present" is an answer."""
-    if not after_blank and section.lines and not words.endswith(":") and not section.is_aside:
-        return False
+    if section.lines and not words.endswith(":"):
+        follows_name = _NAME_AND_TIME.fullmatch(section.lines[-1].text)
+        if follows_name or not (after_blank or section.is_aside):
+            return False
     underlined = following.startswith("===") and 0 < len(words) < 80
     return underlined or Section(words).is_aside or bool(_TRANSCRIPT.fullmatch(words.rstrip(": ")))
