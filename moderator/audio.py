@@ -22,4 +22,4 @@ def to_pcm(samples: Samples) -> bytes:
 
 
 def from_pcm(data: bytes) -> Samples:
-    return np.frombuffer(data, "<i2", count=len(data) // 2).astype(np.float32) / 32767
+    return np.frombuffer(data, "<i2", count=len(data) // 2).astype(np.float32) / np.float32(32767)

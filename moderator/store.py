@@ -1,13 +1,15 @@
 """Stored meetings: one private folder each, holding an event log in SQLite."""
 
+import operator
 import re
 import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from functools import reduce
 from pathlib import Path
-from typing import Annotated, Self, Union
+from typing import Annotated, Any, Self
 
 from filelock import FileLock, Timeout
 from pydantic import Field, TypeAdapter, ValidationError
@@ -38,7 +40,8 @@ def parser_for(base: type[Event]) -> TypeAdapter[Event]:
         named = set() if parent.model_fields["type"].is_required() else {parent}
         return named.union(*map(kinds, parent.__subclasses__()))
 
-    return TypeAdapter(Annotated[Union[tuple(kinds(base))], Field(discriminator="type")])  # noqa: UP007
+    union: Any = reduce(operator.or_, kinds(base))
+    return TypeAdapter(Annotated[union, Field(discriminator="type")])
 
 
 _ANY_EVENT = parser_for(Event)

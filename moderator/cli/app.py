@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Callable
 
 import typer
 
@@ -16,7 +17,7 @@ app = typer.Typer(
 )
 for command in (meetings.demo, meetings.replay, meetings.listen):
     app.command(rich_help_panel="Run a meeting")(command)
-for name, command in {
+stored_commands: dict[str, Callable[..., None]] = {
     "list": stored.list_meetings,
     "open": stored.open_meeting,
     "minutes": stored.minutes,
@@ -24,7 +25,8 @@ for name, command in {
     "search": stored.search,
     "actions": stored.actions,
     "delete": stored.delete,
-}.items():
+}
+for name, command in stored_commands.items():
     app.command(name, rich_help_panel="Stored meetings")(command)
 
 train = typer.Typer(help="Train the small models on your own material.", no_args_is_help=True)

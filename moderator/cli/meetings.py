@@ -12,13 +12,11 @@ from moderator.errors import UserError
 
 Speed = Annotated[float, typer.Option(min=0, help="1 is real time; 0 is as fast as possible.")]
 
-MUTE_NOTICE = (
-    "Muting your call app does not mute moderator. To go off the record, press m or use the dashboard."
-)
+MUTE_NOTICE = "Muting your call app does not mute moderator. To mute it, press m or use the dashboard."
 CONSENT_NOTICE = (
-    "I am using Moderator to transcribe this meeting and take minutes. {processing} {audio} The transcript and"
-    " minutes stay with me until I delete them. If you object, or want something left out, tell me and I will"
-    " pause it or erase that part."
+    "I am using Moderator to transcribe this meeting and take minutes. {processing} {audio} The transcript"
+    " and minutes stay with me until I delete them. If you object, or want something left out, tell me and I"
+    " will pause it or erase that part."
 )
 
 
@@ -74,7 +72,7 @@ def listen(
         speakers = Channel("computer's sound", devices.finder(system_device, devices.default_loopback), False)
     with Session(options, source="microphone", title="Meeting", hears=True) as session:
         consent = CONSENT_NOTICE.format(
-            processing=f"It runs on my own computer{', and sends text to a language model' * bool(options.llm)}.",
+            processing="Text goes to a language model." if options.llm else "It runs on my own computer.",
             audio="The audio is recorded too." if options.keep_audio else "No audio is kept.",
         )
         heard = " and ".join(channel.device.name for channel in (microphone, speakers) if channel)

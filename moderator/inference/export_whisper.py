@@ -8,7 +8,7 @@ from transformers import WhisperModel
 
 
 class FirstLayer(torch.nn.Module):
-    """Log-mel features to the mean and deviation, over time, of the first encoder layer's input and output."""
+    """Log-mel features to the mean and deviation of the first encoder layer's input and output."""
 
     def __init__(self, whisper: WhisperModel) -> None:
         super().__init__()

@@ -82,7 +82,7 @@ class Model:
         from huggingface_hub.utils import logging
 
         # Its only warning in normal use asks for a token, which none of these models needs.
-        logging.set_verbosity_error()
+        logging.set_verbosity(logging.ERROR)
         target.mkdir(parents=True, exist_ok=True)
         print(f"Fetching {self.repo} ({self.purpose}); this is needed only once.", file=sys.stderr)
         for file in self.files:

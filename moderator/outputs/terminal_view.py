@@ -32,7 +32,7 @@ async def show_live(journal: Journal, console: Console, keys: str) -> None:
 def view(meeting: Meeting, console: Console, keys: str, colours: dict[str, str]) -> RenderableType:
     top = Group(_status(meeting), *_agenda(meeting), *_alerts(meeting), Rule(style="dim"))
     room = max(3, min(18, console.height - len(console.render_lines(top)) - 7))
-    talk = []
+    talk: list[Text] = []
     for turn in reversed(list(islice(reversed(meeting.turns.values()), room))):
         colour = colours.setdefault(turn.speaker, _COLOURS[len(colours) % len(_COLOURS)])
         said = (

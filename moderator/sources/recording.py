@@ -12,6 +12,8 @@ from moderator.errors import UserError
 
 # These formats state no length. FFmpeg guesses one from the bit rate, so ending early proves nothing.
 _LENGTH_GUESSED = {"mp3", "aac", "ac3", "eac3", "amr", "mpeg", "mpegts"}
+# A gap in these is damage. In others it may be silence that a call recorder left out.
+_GAPLESS = {"flac", "wav"}
 _LONGEST_GAP_SECONDS = 3600
 
 
@@ -75,6 +77,7 @@ class Recording:
                 if gap > _LONGEST_GAP_SECONDS:
                     origin += gap
                 elif gap > 0.25:
+                    self._bad_packets += self._container.format.name in _GAPLESS
                     yield from (silence(RATE // 10) for _ in range(round(gap * 10)))
             yield from _convert(resampler, frame)
         yield from _convert(resampler, None)

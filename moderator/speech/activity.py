@@ -15,7 +15,6 @@ from moderator.speech.models import SEGMENTATION
 
 FRAME = 270
 WINDOW_FRAMES = 589
-STEP_FRAMES = 44
 KEPT_FRAMES = 1200
 # The model's frames see 991 samples each, which reach this far before and after the frame itself.
 _BEFORE, _AFTER = 360, 361
@@ -44,11 +43,12 @@ class Activity:
         self._weights = np.zeros((KEPT_FRAMES, 1), np.float32)
 
     def advance(self, step: Samples) -> None:
-        """Take in the next STEP_FRAMES frames of sound."""
-        self.end += STEP_FRAMES
+        """Take in the next whole frames of sound."""
+        count = len(step) // FRAME
+        self.end += count
         self._sound = np.concatenate([self._sound[len(step) :], step])
         self._votes, self._weights = (
-            np.pad(kept[STEP_FRAMES:], ((0, STEP_FRAMES), (0, 0))) for kept in (self._votes, self._weights)
+            np.pad(kept[count:], ((0, count), (0, 0))) for kept in (self._votes, self._weights)
         )
         if not self._sound[-2 * len(step) :].any():
             return

@@ -8,7 +8,9 @@ from moderator.audio import Samples
 from moderator.speech.whisper import Encoded, Reading, Whisper
 
 # A phrase four times running, or one word eight times. People do say "no, no, no".
-_LOOP = re.compile(r"\b(\w+(?:\W+\w+){1,9}?)(?:\W+\1\b){3,}|\b(\w+)(?:\W+\2\b){7,}|(\w{1,12}?)\3{9,}", re.I)
+_LOOP = re.compile(
+    r"\b(\w+(?:\W+\w+){1,9}?)(?:\W+\1\b){3,}|\b(\w+)(?:\W+\2\b){7,}|([^\W\d]{1,12}?)\3{9,}", re.I
+)
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _FILLERS = re.compile(
     r"\b(?:[mh]+|u+[hm]+|huh|[aoe]h+|erm?|ha(?:ha)*|ye[ap]h?|yes|yup|no|ok(?:ay)?|(?:al)?right|sure|ja|oui)\b|\W",
@@ -47,7 +49,7 @@ class Recogniser:
         more, so the prompt cannot leak into the text."""
         if not self._vocabulary or not any(map(self._may_be_misheard, _WORD.finditer(plain))):
             return plain
-        primed = self.whisper.read(encoded, language, prompt=", ".join(self._vocabulary.values()) + ".")
+        primed = self.whisper.read(encoded, language, f"Glossary: {', '.join(self._vocabulary.values())}.")
         old, new = plain.split(), primed.text.split()
         edits = SequenceMatcher(None, [*map(_letters, old)], [*map(_letters, new)], autojunk=False)
         for edit, old_start, old_end, new_start, new_end in reversed(edits.get_opcodes()):
@@ -56,10 +58,15 @@ class Recogniser:
                 edit == "replace"
                 and new_end - new_start <= min(3, old_end - old_start + 1)
                 and any(word.lower() in self._vocabulary for word in _WORD.findall(after))
-                and SequenceMatcher(None, _letters(before), _letters(after)).ratio() >= 0.4
+                and self._sound_alike(_letters(before), _letters(after))
             ):
                 old[old_start:old_end] = new[new_start:new_end]
         return " ".join(old)
+
+    def _sound_alike(self, heard: str, expected: str) -> bool:
+        # A name that Whisper has guessed at may share little but its first letter with the real one.
+        guessed = heard[:1] == expected[:1] and not self.whisper.is_everyday(heard)
+        return guessed or SequenceMatcher(None, heard, expected).ratio() >= 0.5
 
     def _may_be_misheard(self, word: re.Match[str]) -> bool:
         mid_sentence_name = word[0].istitle() and word.string[: word.start()].rstrip()[-1:] not in ".?!"

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from moderator.audio import RATE, Samples, silence
-from moderator.speech.activity import FRAME, STEP_FRAMES, Activity, frames
+from moderator.speech.activity import FRAME, Activity, frames
 
+STEP_FRAMES = 44
 STEP = STEP_FRAMES * FRAME
 LONGEST = frames(14.9)
 SHORTEST = frames(0.2)
@@ -17,7 +18,9 @@ TAKEOVER = frames(0.4)
 LOOKAHEAD = frames(0.45)
 # The pause that ends an utterance, by its length so far. Whisper does better on long ones, so short ones
 # wait for a real stop.
-_LENGTHS, _PAUSES = (3, 8, 11), (0.8, 0.45, 0.1)
+_LENGTHS, _PAUSES = (3, 8, 11), (0.7, 0.45, 0.1)
+# A short pause that comes to light later than this is no place to cut: the turn would be late.
+STALE = frames(1.3)
 # Within this many frames of each other, two utterances shared several of the model's windows.
 NEARBY = frames(5)
 
@@ -46,6 +49,7 @@ class Segmenter:
         self._cursor = 0
         self._sound_used = 0
         self._count = 0
+        self._step = STEP
         self._latest: dict[int, tuple[int, int]] = {}
 
     @property
@@ -56,10 +60,11 @@ class Segmenter:
         """The utterances that each whole step of sound brings to an end."""
         self._waiting.append(samples)
         self._received += len(samples)
-        while self._received - self._activity.end * FRAME >= STEP:
+        while self._received - self._activity.end * FRAME >= self._step:
             sound = np.concatenate(self._waiting)
-            self._waiting = [sound[STEP:]]
-            self._activity.advance(sound[:STEP])
+            self._waiting = [sound[self._step :]]
+            self._activity.advance(sound[: self._step])
+            self._step = STEP
             yield list(self._settled(closing=False))
 
     def close(self) -> list[Utterance]:
@@ -89,6 +94,8 @@ class Segmenter:
             slot = int(voices[: frames(0.6)].sum(axis=0).argmax())
             length = self._length(first, voices, slot, closing)
             if length is None:
+                # An utterance that may be ending is worth an early second look.
+                self._step = STEP if voices[-3:, slot].all() else STEP // 2
                 return
             self._cursor = first + length
             if voices[:length].any(axis=1).sum() >= SHORTEST:
@@ -102,6 +109,8 @@ class Segmenter:
             if stop > LONGEST or (len(voices) - stop < LOOKAHEAD and not closing):
                 break
             pause = frames(np.interp(stop * FRAME / RATE, _LENGTHS, _PAUSES))
+            if len(voices) - stop > STALE and resume < len(voices):
+                pause = 2 * STALE
             if resume - stop >= pause or voices[stop:resume].any(axis=1).sum() >= TAKEOVER:
                 return int(stop)
         if len(voices) > LONGEST - STEP_FRAMES:

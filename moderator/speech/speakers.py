@@ -24,7 +24,7 @@ SURELY_NEW = 1.0
 HINT = 0.3
 SECONDS_TO_FOUND = 1.0
 # With --speakers, a new voice is this much easier to accept below that number, and harder beyond it.
-EXPECTED, UNEXPECTED = 0.75, 2.5
+EXPECTED, UNEXPECTED = 0.75, 1.8
 
 
 class SpeakerTracker:

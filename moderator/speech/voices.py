@@ -50,7 +50,8 @@ class FilterbankVoices:
         bank.accept_waveform(RATE, (sound * 32768).tolist())
         bank.input_finished()
         rows: Vectors = np.array([bank.get_frame(i) for i in range(bank.num_frames_ready)], np.float32)
-        return rows - rows.mean(axis=0)
+        rows -= rows.mean(axis=0)
+        return rows
 
 
 class WhisperStatistics:

@@ -1,0 +1,31 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+
+.PHONY: demo test lint setup gpu
+
+demo: setup
+	$(BIN)/moderator demo
+
+test: setup
+	$(BIN)/pytest
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+setup: $(INSTALLED)
+	$(BIN)/moderator models fetch
+
+# onnxruntime and onnxruntime-gpu share one module, so the first must go before the second comes.
+# ONNX Runtime brings CUDA 13 through its extras; CTranslate2 needs CUDA 12's cuBLAS.
+gpu: setup
+	$(BIN)/pip uninstall --yes onnxruntime onnxruntime-gpu
+	$(BIN)/pip install -c constraints.txt "onnxruntime-gpu[cuda,cudnn]" nvidia-cublas-cu12
+	$(BIN)/moderator doctor
+
+$(INSTALLED): pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -c constraints.txt -e ".[dev]"
+	touch $@

@@ -1,0 +1,67 @@
+import av
+import numpy as np
+import pytest
+
+from moderator.audio import RATE
+from moderator.errors import UserError
+from moderator.sources.recording import Recording
+
+
+def write_tone(path, codec, rate, layout="stereo", seconds=6, video=False):
+    with av.open(path, "w") as file:
+        picture = file.add_stream("mpeg4", rate=1, width=32, height=32) if video else None
+        if codec:
+            stream = file.add_stream(codec, rate=rate, layout=layout)
+            tone = 0.3 * np.sin(2 * np.pi * 440 * np.arange(seconds * rate) / rate).astype(np.float32)
+            frame = av.AudioFrame.from_ndarray(tone[None], format="flt", layout="mono")
+            frame.rate, frame.pts = rate, 0
+            file.mux(stream.encode(frame) + stream.encode())
+        if picture:
+            file.mux(picture.encode(av.VideoFrame(32, 32, "yuv420p")) + picture.encode())
+    return path
+
+
+def pitch(sound):
+    return np.abs(np.fft.rfft(sound)).argmax() * RATE / len(sound)
+
+
+@pytest.mark.parametrize(
+    ("name", "codec", "rate", "video"),
+    [
+        ("a.wav", "pcm_s16le", 8000, False),
+        ("b.mp3", "mp3", 44100, False),
+        ("c: é%d.flac", "flac", 96000, False),
+        ("d.mp4", "aac", 48000, True),
+        ("e.webm", "libopus", 48000, False),
+    ],
+)
+def test_any_format_gives_the_same_sound_in_small_pieces(tmp_path, name, codec, rate, video):
+    recording = Recording(write_tone(tmp_path / name, codec, rate, video=video))
+    chunks = list(recording)
+    assert sum(map(len, chunks)) / RATE == pytest.approx(6, abs=0.1)
+    assert max(map(len, chunks)) < 2 * RATE
+    assert pitch(np.concatenate(chunks)) == pytest.approx(440, abs=1)
+    assert recording.damage is None
+
+
+def test_a_change_of_rate_part_way_is_followed(tmp_path):
+    parts = [write_tone(tmp_path / f"{rate}.aac", "aac", rate).read_bytes() for rate in (44100, 22050)]
+    (tmp_path / "joined.aac").write_bytes(b"".join(parts))
+    sound = np.concatenate(list(Recording(tmp_path / "joined.aac")))
+    assert len(sound) / RATE == pytest.approx(12, abs=0.4)
+    assert pitch(sound[-3 * RATE :]) == pytest.approx(440, abs=1)
+
+
+def test_damage_in_the_middle_keeps_both_ends_in_place(tmp_path):
+    path = write_tone(tmp_path / "a.flac", "flac", 16000, seconds=20)
+    data = bytearray(path.read_bytes())
+    data[len(data) // 2 : len(data) // 2 + 9000] = bytes(9000)
+    path.write_bytes(data)
+    recording = Recording(path)
+    assert sum(map(len, recording)) / RATE == pytest.approx(20, abs=0.3)
+    assert "damaged" in recording.damage
+
+
+def test_a_silent_film_is_refused(tmp_path):
+    with pytest.raises(UserError, match="no sound"):
+        Recording(write_tone(tmp_path / "film.mp4", None, 0, video=True))
