@@ -65,3 +65,24 @@ def test_damage_in_the_middle_keeps_both_ends_in_place(tmp_path):
 def test_a_silent_film_is_refused(tmp_path):
     with pytest.raises(UserError, match="no sound"):
         Recording(write_tone(tmp_path / "film.mp4", None, 0, video=True))
+
+
+@pytest.mark.parametrize(
+    ("name", "codec"), [("a.wav", "pcm_s16le"), ("a.flac", "flac"), ("a.webm", "libopus")]
+)
+def test_a_file_cut_in_half_says_so(tmp_path, name, codec):
+    path = write_tone(tmp_path / name, codec, 48000, seconds=12)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    recording = Recording(path)
+    assert sum(map(len, recording)) / RATE == pytest.approx(6, abs=1)
+    assert recording.cut_short and "of 0:1" in recording.damage
+
+
+def test_a_wav_from_a_pipe_is_whole(tmp_path):
+    data = bytearray(write_tone(tmp_path / "a.wav", "pcm_s16le", 16000).read_bytes())
+    for field in (4, data.index(b"data") + 4):
+        data[field : field + 4] = b"\xff" * 4
+    (tmp_path / "a.wav").write_bytes(data)
+    recording = Recording(tmp_path / "a.wav")
+    assert sum(map(len, recording)) == 6 * RATE
+    assert recording.damage is None

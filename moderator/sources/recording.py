@@ -13,7 +13,7 @@ from moderator.errors import UserError
 # These formats state no length. FFmpeg guesses one from the bit rate, so ending early proves nothing.
 _LENGTH_GUESSED = {"mp3", "aac", "ac3", "eac3", "amr", "mpeg", "mpegts"}
 # A gap in these is damage. In others it may be silence that a call recorder left out.
-_GAPLESS = {"flac", "wav"}
+_GAPLESS = {"flac"}
 _LONGEST_GAP_SECONDS = 3600
 
 
@@ -36,9 +36,6 @@ class Recording:
         if not self._container.streams.audio:
             raise UserError(f"{path} has no sound in it.")
         self._stream = self._container.streams.audio[0]
-        self.seconds = float((self._stream.duration or 0) * (self._stream.time_base or 0)) or (
-            (self._container.duration or 0) / av.time_base
-        )
         self._chunks = self._decode()
         first = next(self._chunks, None)
         if first is None:
@@ -54,13 +51,28 @@ class Recording:
             for chunk in self._resampled():
                 self._decoded += len(chunk)
                 yield chunk
-            stated = 0 if self._container.format.name in _LENGTH_GUESSED else self.seconds
+            stated = self._stated_seconds()
         heard = self._decoded / RATE
         self.cut_short = heard < stated - max(2.0, 0.02 * stated)
         if self.cut_short:
             self.damage = f"{self.path} is cut short, at {timestamp(heard)} of {timestamp(stated)}"
         elif self._bad_packets:
             self.damage = f"{self.path} is damaged or cut short, and some of its sound is missing"
+
+    def _stated_seconds(self) -> float:
+        if self._container.format.name == "wav":
+            # FFmpeg corrects a WAV's length to what is there, so ask the header. A WAV written to a pipe
+            # states 2 or 4 GB, meaning "unknown".
+            with self.path.open("rb") as file:
+                size = int.from_bytes(file.read(8)[4:], "little")
+            return 0 if size > 0x7FF00000 else self._decoded / RATE * size / self.path.stat().st_size
+        if self._container.format.name in _LENGTH_GUESSED:
+            return 0
+        of_sound = float((self._stream.duration or 0) * (self._stream.time_base or 0))
+        # A film's length says nothing sure about its sound's.
+        return of_sound or (
+            0 if self._container.streams.video else (self._container.duration or 0) / av.time_base
+        )
 
     def _resampled(self) -> Iterator[Samples]:
         resampler, shape, origin = None, None, None
@@ -85,7 +97,6 @@ class Recording:
     def _frames(self) -> Iterator[av.AudioFrame]:
         try:
             for packet in self._container.demux(self._stream):
-                self._bad_packets += packet.is_corrupt
                 try:
                     yield from packet.decode()
                 except av.FFmpegError:
