@@ -21,8 +21,11 @@ class LanguageTracker:
         """Whisper translates what it is told is another language, so a clear sentence keeps its own."""
         best = max(odds, key=odds.__getitem__)
         heard_before = self._seconds.get(best, 0) >= SECONDS_TO_NAME
-        least_seconds, least_odds = (1, 0.6) if heard_before or not self.current else (2.5, 0.85)
-        return best if seconds >= least_seconds and odds[best] >= least_odds else self.likeliest
+        if heard_before or not self.current:
+            clear = seconds >= 1 and odds[best] >= 0.6
+        else:
+            clear = seconds >= 1.5 and odds[best] >= (0.85 if seconds >= 2.5 else 0.98)
+        return best if clear else self.likeliest
 
     def count(self, odds: dict[str, float], seconds: float) -> None:
         """Call it for utterances that turned out to hold words."""

@@ -17,6 +17,8 @@ _FILLERS = re.compile(
     re.I,
 )
 LEAST_CONFIDENCE = -1.5
+# Half as fast again as very fast speech.
+MOST_LETTERS_A_SECOND = 28
 BEAM = 3
 
 
@@ -34,10 +36,11 @@ class Recogniser:
         reading = self.whisper.read(encoded, language, beam=BEAM)
         if _is_noise(reading):
             return ""
-        if _is_loop(reading):
+        if not reading.finished or _LOOP.search(reading.text) or _too_fast(reading.text, encoded):
             # Loops come from short windows, so this once pay for the full one.
             reading = self.whisper.read(self.whisper.encode(sound, full_window=True), language, beam=5)
-            return "" if _is_noise(reading) else _without_loops(reading.text)
+            text = _without_loops(reading.text)
+            return "" if _is_noise(reading) or _too_fast(text, encoded) else text
         return self._primed(reading.text, encoded, language)
 
     def provisional(self, encoded: Encoded, language: str) -> str:
@@ -88,8 +91,8 @@ def _is_noise(reading: Reading) -> bool:
     return doubtful or reading.confidence < LEAST_CONFIDENCE or not _letters(reading.text)
 
 
-def _is_loop(reading: Reading) -> bool:
-    return not reading.finished or bool(_LOOP.search(reading.text))
+def _too_fast(text: str, encoded: Encoded) -> bool:
+    return len(_letters(text)) > MOST_LETTERS_A_SECOND * encoded.seconds + 5
 
 
 def _without_loops(text: str) -> str:
