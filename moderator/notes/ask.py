@@ -1,36 +1,104 @@
 """Answers to questions about a meeting, and a recap of its last minutes."""
 
-from pydantic import BaseModel
+import re
+from collections.abc import Sequence
 
+from pydantic import BaseModel, Field
+
+from moderator.errors import UserError
 from moderator.meeting import Meeting
-from moderator.notes.events import Line
-from moderator.notes.evidence import quote
-from moderator.notes.sentences import sentences_of
+from moderator.notes.buffer import is_english
+from moderator.notes.events import Line, Section
+from moderator.notes.evidence import MOST_CITED, Evidence, quote, turns_of
+from moderator.notes.locate import locate, subject_of
+from moderator.notes.recap import outcomes_of, recap
+from moderator.notes.scribe import Scribe
+from moderator.notes.sentences import Sentence, sentences_of
 from moderator.notes.settings import DEFAULT_SETTINGS, WriterSettings
 from moderator.notes.words import stems
 
 NOT_DISCUSSED = "That was not discussed."
+MOST_QUESTION_CHARACTERS = 400
+MISSED_MINUTES = 5
+
+_MISSED = re.compile(r"\b(?:(?:did|have) (?:I|we) miss(?:ed)?|catch (?:me|us) up)\W*$", re.I)
+_LISTS: dict[Section, re.Pattern[str]] = {
+    "action": re.compile(r"\b(?:action(?:s| items?| points?)|tasks|to-?dos|next steps)\b", re.I),
+    "question": re.compile(r"\b(?:open questions|left open|unresolved)\b", re.I),
+    "decision": re.compile(r"\b(?:decisions?|decided?|agreed?|conclusions?)\b", re.I),
+}
 
 
 class Answer(BaseModel):
+    """`notice` says what went wrong on the way, such as an LLM that failed."""
+
     question: str
     text: str
     turns: list[int]
+    notice: str | None = Field(default=None, exclude=True)
 
 
 def ask(meeting: Meeting, question: str, settings: WriterSettings = DEFAULT_SETTINGS) -> Answer:
-    wanted = set(stems(question))
-    sentences = sentences_of(list(meeting.turns.values()))
-    best = max(sentences, key=lambda sentence: len(wanted & set(stems(sentence.text))), default=None)
-    if best is None or wanted.isdisjoint(stems(best.text)):
-        return Answer(question=question, text=NOT_DISCUSSED, turns=[])
-    return Answer(question=question, text=quote([best]), turns=list(best.turns))
+    if not (asked := question.strip()[:MOST_QUESTION_CHARACTERS]):
+        raise UserError("The question is empty.")
+    scribe = Scribe(settings)
+    section = next((section for section, pattern in _LISTS.items() if pattern.search(asked)), None)
+    if _MISSED.search(asked):
+        lines = recap(meeting, meeting.now - 60 * MISSED_MINUTES, scribe)
+    elif subject_of(_LISTS[section].sub("", asked) if section else asked):
+        lines = _specific(meeting, asked, section, scribe)
+    else:
+        lines = outcomes_of(meeting, section) if section else []
+        lines = lines or _citable(recap(meeting, 0.0, scribe))
+    return Answer(
+        question=question,
+        text=" ".join(line.text for line in lines) or NOT_DISCUSSED,
+        turns=sorted({turn for line in lines for turn in line.turns}),
+        notice=scribe.notices[0].text if scribe.notices else None,
+    )
 
 
 def catch_up(meeting: Meeting, minutes: float, settings: WriterSettings = DEFAULT_SETTINGS) -> list[Line]:
-    recent = [turn for turn in list(meeting.turns.values()) if turn.end > meeting.now - 60 * minutes]
-    best = sorted(sentences_of(recent), key=lambda sentence: len(set(stems(sentence.text))))[-4:]
-    return [
-        Line(id="note-{}.{}".format(*said.key), section="note", text=quote([said]), turns=list(said.turns))
-        for said in sorted(best, key=lambda sentence: sentence.key)
+    return recap(meeting, meeting.now - 60 * minutes, Scribe(settings))
+
+
+def _specific(meeting: Meeting, question: str, section: Section | None, scribe: Scribe) -> list[Line]:
+    english, agenda = is_english(meeting), meeting.agenda
+    sentences = sentences_of(list(meeting.turns.values()), english)
+    items = (agenda.item_at(sentence.start) for sentence in sentences)
+    titles = ["" if item is None else agenda.items[item].title for item in items]
+    if not (found := locate(sentences, question, english, titles)):
+        return []
+    # The minutes know which of two decisions stands, and the talk alone does not.
+    subject, located = set(subject_of(question)), set(turns_of(found))
+    recorded = [
+        line
+        for line in (outcomes_of(meeting, section) if section else [])
+        if (shared := len(subject.intersection(stems(line.text))))
+        >= (1 if located & set(line.turns) else len(subject) / 2)
+        and shared
     ]
+    if recorded:
+        return _citable(recorded)
+    rest = found
+    lines = []
+    if english and (lead := _written_lead(found[0], scribe)):
+        lines, rest = [lead], found[1:]
+    if rest:
+        lines.append(Line(id="answer", section="note", text=quote(rest), turns=turns_of(rest)))
+    return lines
+
+
+def _written_lead(sentence: Sentence, scribe: Scribe) -> Line | None:
+    """The best sentence as reported speech, unless that loses a word which might be the very answer."""
+    line = scribe.write(Evidence("note", sentence))
+    said = set(stems(sentence.gist))
+    return line if "“" not in line.text and len(said - set(stems(line.text))) <= len(said) // 10 else None
+
+
+def _citable(lines: Sequence[Line]) -> list[Line]:
+    kept: list[Line] = []
+    for line in lines:
+        if len({turn for each in (*kept, line) for turn in each.turns}) <= MOST_CITED:
+            kept.append(line)
+    return kept

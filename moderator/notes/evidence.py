@@ -1,5 +1,6 @@
 """The few sentences that one line of the minutes is written from."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -9,6 +10,7 @@ from moderator.notes.sentences import Sentence
 from moderator.notes.words import length
 
 MOST_CITED = 8
+_POINTS_BACK = re.compile(r"\b(?:it|its|they|them|their|that|those|these|this|he|she|him|her|which)\b", re.I)
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,6 @@ def gather(
     section: Section,
     sentences: Sequence[Sentence],
     index: int,
-    context_words: int,
     support: Iterable[Sentence] = (),
     owner: str | None = None,
     due: str | None = None,
@@ -54,6 +55,7 @@ def gather(
         if sentence not in (focus, *kept) and len(turns_of([focus, *kept, sentence])) <= MOST_CITED:
             kept.append(sentence)
     context: list[Sentence] = []
+    context_words = _context_words(section, focus)
     for sentence in reversed(sentences[max(0, index - 6) : index]):
         if context_words <= 0 or len(turns_of([focus, *kept, *context, sentence])) > MOST_CITED:
             break
@@ -61,6 +63,16 @@ def gather(
             context.insert(0, sentence)
             context_words -= length(sentence.gist)
     return Evidence(section, focus, tuple(context), tuple(kept), owner, due)
+
+
+def leans_on_context(sentence: Sentence) -> bool:
+    return bool(_POINTS_BACK.search(" ".join(sentence.gist.split()[:4])))
+
+
+def _context_words(section: Section, focus: Sentence) -> int:
+    if section != "note":
+        return 28
+    return 12 if leans_on_context(focus) or length(focus.gist) < 14 else 0
 
 
 def in_order(sentences: Iterable[Sentence]) -> list[Sentence]:

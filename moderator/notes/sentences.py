@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from moderator.events import Turn
-from moderator.notes.words import length
+from moderator.notes.words import FUNCTION_WORDS, length
 
 MOST_WORDS = 55
 MOST_TURNS = 5
@@ -20,7 +20,7 @@ _ASIDE = re.compile(
     r"(?:^|,)\s*(?:you know|I mean|like|sort of|kind of)\s*,|\bI mean\b(?<!what I mean),?", re.I
 )
 _STUTTER = re.compile(r"\b([^\W\d]+(?:['\s][^\W\d]+){0,4})(?:[,…—\s-]+\1\b(?!['-]))+", re.I)
-_BROKEN_WORD = re.compile(r"(?<![\w'./-])(?:[b-hj-w]|th|wh|sh)\s(?=[a-zI])|\b[a-z]+-\s(?!and |or |to )")
+_BROKEN_WORD = re.compile(r"(?<![\w'./-])(?<!\d )([b-hj-w]|th|wh|sh)\s(?=\1)|\b[a-z]+-\s(?!and |or |to )")
 _NUMBER_WORD = re.compile(r"(?:zero|oh|one|two|three|four|five|six|seven|eight|nine|\w+ty)$", re.I)
 _OPENER = re.compile(
     r"^(?:(?:so|and|but|okay|ok|yeah|yep|oh|alright|all right|anyway|basically)\b[,.…]*\s+"
@@ -116,5 +116,11 @@ def _continues(first: Sentence, second: Sentence) -> bool:
 
 
 def _joined(first: Sentence, second: Sentence) -> Sentence:
-    text = f"{first.text.rstrip('.…')} {second.text}"
+    word = re.split(r"\W", second.text)[0]
+    rest = (
+        second.text[0].lower() + second.text[1:]
+        if word != "I" and word.lower() in FUNCTION_WORDS
+        else second.text
+    )
+    text = f"{first.text.rstrip('.…')} {rest}"
     return replace(first, text=text, turns=first.turns + second.turns, end=second.end)

@@ -1,40 +1,235 @@
 """The stage that writes the minutes as the meeting goes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
-from moderator.events import Closing, Event, Turn
+from moderator.agenda.events import Dismiss, ItemOpened, MoveTo, Tangent
+from moderator.events import Closing, Correct, Event, Notice, Rename, Tick, Turn
 from moderator.inference.models import Model
+from moderator.inference.sentences import ENGLISH
+from moderator.inference.text_encoders import ENTAILMENT, RERANKER, adapted_encoder
 from moderator.meeting import Meeting
-from moderator.notes.events import Line
-from moderator.notes.evidence import Evidence, quote
-from moderator.notes.sentences import sentences_of
+from moderator.notes.buffer import RollingContext, is_english
+from moderator.notes.events import Line, LineWithdrawn
+from moderator.notes.evidence import Evidence, gather, key_of
+from moderator.notes.excerpts import excerpt, in_tangent
+from moderator.notes.outcomes import find_outcomes
+from moderator.notes.overview import overview
+from moderator.notes.prompt import claim_of
+from moderator.notes.revisions import reconciled, reversed_decision, takes_back, time_of
+from moderator.notes.scribe import Scribe, quoted, writer_model
+from moderator.notes.selection import noteworthy, portions
 from moderator.notes.settings import DEFAULT_SETTINGS, WriterSettings
-from moderator.notes.words import stems
+from moderator.notes.tagger import WEIGHTS
 
-NOTE_EVERY = 100.0
+NOTES_EVERY = 100.0
+# What came of a sentence is known only once people have answered it.
+WAIT_FOR_REPLIES = 15.0
+WAIT_IN_SILENCE = 45.0
+REPLIES = 4
+# A tangent's edges are uncertain, and a decision often comes just before one.
+TANGENT_MARGIN = 15.0
+# Loading the writer costs more than hearing a clip this short, whose notes are as clear in its own words.
+SHORT_CLIP = 100.0
+
+NOT_ENGLISH = Notice(
+    subject="notes",
+    text="The writer knows only English. Talk in other languages is minuted in quotes, and its decisions,"
+    " actions and open questions were not looked for.",
+)
 
 
 def models_needed(settings: WriterSettings = DEFAULT_SETTINGS) -> list[Model]:
-    return []
+    return [ENGLISH, adapted_encoder(WEIGHTS), writer_model(settings), ENTAILMENT, RERANKER]
 
 
 class NotesStage:
+    """A line's id names the sentence it is about, so work that is done twice makes no second line."""
+
     def __init__(self, meeting: Meeting, settings: WriterSettings = DEFAULT_SETTINGS) -> None:
         self._meeting = meeting
-        done = max((turn for line in meeting.notes.section("note") for turn in line.turns), default=0)
-        self._waiting = [turn for turn in meeting.turns.values() if turn.id > done]
+        self._scribe = Scribe(settings)
+        self._context = RollingContext(meeting, meeting.notes.section("note"))
+        self._speakers = set(meeting.talk_time())
+        self._tangents = dict(meeting.agenda.tangents)
+        keys = {line: key for line in (*meeting.notes.lines, *meeting.notes.edited) if (key := key_of(line))}
+        noted = max((turn for line, (turn, _) in keys.items() if line.startswith("note")), default=-1)
+        judged = max((turn for turn, _ in keys.values()), default=-1)
+        self._context.verbatim = [turn for turn in meeting.turns if turn > noted]
+        self._unjudged = [turn for turn in meeting.turns if turn > max(noted, judged - 1)]
+        self._notes_due = meeting.now + NOTES_EVERY
 
     def handle(self, event: Event) -> Iterator[Event]:
-        if isinstance(event, Turn):
-            self._waiting.append(event)
-        if self._waiting and (isinstance(event, Closing) or event.at - self._waiting[0].start > NOTE_EVERY):
-            sentences, self._waiting = sentences_of(self._waiting), []
-            if sentences:
-                best = max(sentences, key=lambda sentence: len(set(stems(sentence.text))))
-                yield Line(
-                    id=Evidence("note", best).id,
-                    section="note",
-                    text=quote([best]),
-                    turns=list(best.turns),
-                    item=self._meeting.agenda.item_at(best.start),
-                )
+        match event:
+            case Turn():
+                if turn := self._meeting.turns.get(event.id):
+                    self._speakers.add(turn.speaker)
+                    self._unjudged.append(turn.id)
+                    self._context.verbatim.append(turn.id)
+                yield from self._keep_up()
+            case Tick():
+                yield from self._keep_up()
+            case ItemOpened() | MoveTo():
+                yield from self._refile()
+                yield from self._finish_until(event.since if isinstance(event, ItemOpened) else event.at)
+            case Tangent():
+                yield from self._leave_out(event)
+            case Dismiss():
+                yield from self._restore(self._meeting.agenda.nudges[event.nudge].tangent)
+            case Rename():
+                self._speakers = set(self._meeting.talk_time())
+            case Correct():
+                self._speakers = set(self._meeting.talk_time())
+                yield from self._correct(event.turn)
+            case Closing():
+                yield from self._finish_until(float("inf"))
+                yield from self._sum_up()
+        while self._scribe.notices:
+            yield self._scribe.notices.pop(0)
+
+    def _keep_up(self) -> Iterator[Event]:
+        now, turns = self._meeting.now, self._meeting.turns
+        ripe = [
+            turn
+            for place, turn in enumerate(reversed(self._unjudged))
+            if turn not in turns
+            or now - turns[turn].end >= (WAIT_FOR_REPLIES if place >= REPLIES else WAIT_IN_SILENCE)
+        ]
+        yield from self._judge_until(max(ripe, default=-1))
+        if now >= self._notes_due:
+            waiting = self._unjudged[0] if self._unjudged else self._meeting.next_turn_id
+            # With nothing ready the notes stay due, so that a long cue is noted as soon as it can be.
+            if ready := [turn for turn in self._context.verbatim if turn < waiting]:
+                yield from self._compress(ready)
+
+    def _finish_until(self, time: float) -> Iterator[Event]:
+        turns = self._meeting.turns
+        if done := [turn for turn in self._context.verbatim if turn in turns and turns[turn].start < time]:
+            yield from self._judge_until(max(done))
+            yield from self._compress(done)
+
+    def _judge_until(self, last: int) -> Iterator[Event]:
+        if turns := [turn for turn in self._unjudged if turn <= last]:
+            self._unjudged = self._unjudged[len(turns) :]
+            yield from self._judge(turns)
+
+    def _compress(self, turns: Sequence[int]) -> Iterator[Event]:
+        self._context.verbatim = [turn for turn in self._context.verbatim if turn > turns[-1]]
+        for event in self._note(turns):
+            yield event
+            self._notes_due = self._meeting.now + NOTES_EVERY
+        self._notes_due = max(self._notes_due, self._meeting.now + NOTES_EVERY / 5)
+
+    def _judge(self, turns: Sequence[int], again: Sequence[str] = ()) -> Iterator[Event]:
+        """Record what was decided, promised and left open in `turns`. The lines in `again` are rewritten."""
+        meeting, talk = self._meeting, excerpt(self._meeting, turns)
+        if not talk.inside or not is_english(meeting):
+            return
+        found = dict(find_outcomes(talk.sentences, talk.inside, self._speakers))
+        reversal_ends = -1
+        for index in talk.inside:
+            sentence, evidence = talk.sentences[index], found.get(index)
+            if in_tangent(meeting, sentence.start, TANGENT_MARGIN):
+                continue
+            decides = evidence is not None and evidence.section == "decision"
+            if index > reversal_ends and not again and takes_back(sentence, decides):
+                reversal_ends = index + 3
+                if undone := reversed_decision(meeting, talk.sentences, index):
+                    yield LineWithdrawn(id=undone.id)
+            if evidence and (evidence.id in again or self._is_new(evidence.id)):
+                line = self._written(evidence)
+                if (ended := [] if evidence.id in again else reconciled(meeting, line)) is not None:
+                    yield from (LineWithdrawn(id=old.id) for old in ended)
+                    yield line
+
+    def _note(self, turns: Sequence[int]) -> Iterator[Event]:
+        meeting, talk = self._meeting, excerpt(self._meeting, turns)
+        english = is_english(meeting)
+        if not english and NOT_ENGLISH.subject not in meeting.notices:
+            yield NOT_ENGLISH
+        free = [
+            sentence
+            for sentence in talk.sentences[talk.inside.start : talk.inside.stop]
+            if not in_tangent(meeting, sentence.start)
+            and all(
+                self._is_new(Evidence(kind, sentence).id)
+                for kind in ("note", "decision", "action", "question")
+            )
+        ]
+        for item, sentences in groupby(free, key=lambda sentence: meeting.agenda.item_at(sentence.start)):
+            topic = meeting.agenda.items[item].title if item is not None and meeting.agenda.has_agenda else ""
+            for portion, count in portions(list(sentences)):
+                known = [claim_of(line) for line in self._context.summary()]
+                for sentence in noteworthy(portion, count, english, topic, known):
+                    yield (
+                        note := self._written(gather("note", talk.sentences, talk.sentences.index(sentence)))
+                    )
+                    self._context.add(note)
+
+    def _written(self, evidence: Evidence) -> Line:
+        meeting = self._meeting
+        if not is_english(meeting) or (evidence.section == "note" and meeting.now < SHORT_CLIP):
+            line = quoted(evidence)
+        else:
+            line = self._scribe.write(evidence, [line.text for line in self._context.summary()])
+        return line.model_copy(update={"item": meeting.agenda.item_at(evidence.focus.start)})
+
+    def _is_new(self, line: str) -> bool:
+        return line not in self._meeting.notes.lines and line not in self._meeting.notes.edited
+
+    def _own_lines(self) -> list[Line]:
+        notes = self._meeting.notes
+        return [line for line in notes.lines.values() if line.id not in notes.edited and key_of(line.id)]
+
+    def _refile(self) -> Iterator[Event]:
+        for line in self._own_lines():
+            item = self._meeting.agenda.item_at(time_of(line, self._meeting))
+            if item != line.item and line.section != "summary":
+                yield line.model_copy(update={"item": item})
+
+    def _leave_out(self, tangent: Tangent) -> Iterator[Event]:
+        self._tangents[tangent.id] = tangent
+        for line in self._own_lines():
+            margin = 0.0 if line.section in ("note", "summary") else TANGENT_MARGIN
+            if in_tangent(self._meeting, time_of(line, self._meeting), margin):
+                yield LineWithdrawn(id=line.id)
+
+    def _restore(self, dismissed: int | None) -> Iterator[Event]:
+        if dismissed is None or not (tangent := self._tangents.pop(dismissed, None)):
+            return
+        inside = [
+            turn.id for turn in self._meeting.turns.values() if tangent.start <= turn.start < tangent.end
+        ]
+        if judged := [turn for turn in inside if turn not in self._unjudged]:
+            yield from self._judge(judged)
+        if noted := [turn for turn in inside if turn not in self._context.verbatim]:
+            yield from self._note(noted)
+
+    def _correct(self, turn: int) -> Iterator[Event]:
+        stale = [line for line in self._own_lines() if turn in line.turns]
+        for line in stale:
+            fresh = [
+                event for event in self._rewritten(line) if isinstance(event, Line) and event.id == line.id
+            ]
+            yield from fresh or [LineWithdrawn(id=line.id)]
+        if turn not in self._unjudged:
+            yield from self._judge([turn])
+
+    def _rewritten(self, line: Line) -> Iterator[Event]:
+        turn, position = key_of(line.id) or (line.turns[0], 0)
+        if line.section not in ("note", "summary"):
+            yield from self._judge([turn], again=[line.id])
+        elif (talk := excerpt(self._meeting, [turn])).inside:
+            index = min(talk.inside, key=lambda index: abs(talk.sentences[index].position - position))
+            note = self._written(gather("note", talk.sentences, index))
+            yield line.model_copy(update={"text": note.text, "turns": note.turns})
+
+    def _sum_up(self) -> Iterator[Event]:
+        lines = overview(self._meeting, self._context)
+        ids = {line.id for line in lines}
+        yield from (
+            LineWithdrawn(id=old.id)
+            for old in self._own_lines()
+            if old.section == "summary" and old.id not in ids
+        )
+        yield from (line for line in lines if self._is_new(line.id))

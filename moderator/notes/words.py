@@ -58,3 +58,14 @@ def stems(text: str) -> list[str]:
 def stem(word: str) -> str:
     # A stemmer must not be shared between threads, and is cheap to make.
     return str(Stemmer.Stemmer("english", 0).stemWord(word))
+
+
+# The words with which minutes report speech, and which need not have been spoken.
+REPORTING_STEMS = frozenset(
+    stems("""
+        group team agreed decided remains open needs reported explained noted pointed warned asked suggested
+        proposed mentioned described argued raised recalled reminded flagged cautioned admitted understood
+        found felt believed saw showed wanted preferred doubted guessed concerned worried according added
+        stated indicated recommended wondered currently
+    """)
+)

@@ -1,0 +1,52 @@
+"""Tracing a PyTorch module into an ONNX file. Only conversion imports this."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import onnx
+import torch
+from onnxruntime.quantization import QuantType, quantize_dynamic
+from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
+
+
+def trace(
+    module: torch.nn.Module,
+    inputs: dict[str, torch.Tensor],
+    outputs: Sequence[str],
+    lengths: dict[str, dict[int, str]],
+    path: Path,
+) -> None:
+    """`lengths` names the axes of the inputs that vary."""
+    with torch.no_grad():
+        torch.onnx.export(
+            module.eval(),
+            tuple(inputs.values()),
+            path,
+            input_names=list(inputs),
+            output_names=list(outputs),
+            dynamic_axes=lengths,
+            opset_version=20,
+            dynamo=False,
+        )
+
+
+def to_int8(path: Path, **options: Any) -> None:
+    # Seven bits, since with eight the sums overflow on processors without VNNI.
+    quantize_dynamic(path, path, per_channel=True, reduce_range=True, weight_type=QuantType.QInt8, **options)
+
+
+def to_blockwise_int8(path: Path) -> None:
+    """With a scale for each block of values. T5's few huge activations would swamp a scale for the whole."""
+    quantizer = MatMulNBitsQuantizer(
+        onnx.load(path), bits=8, block_size=128, is_symmetric=True, accuracy_level=4
+    )
+    quantizer.process()
+    onnx.save(quantizer.model.model, path)
+    to_int8(path, op_types_to_quantize=["Gather"])
+
+
+def merged(model: Any, adapter: str) -> Any:
+    from peft import PeftModel
+
+    return PeftModel.from_pretrained(model, adapter).merge_and_unload()

@@ -1,0 +1,179 @@
+"""The check on a written line, after ConFiT's kinds of error. It reads only the sentences that the line cites."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Literal
+
+from moderator.inference.text_encoders import inference
+from moderator.notes.due import due_in
+from moderator.notes.evidence import Evidence
+from moderator.notes.prompt import opening
+from moderator.notes.sentences import Sentence
+from moderator.notes.words import REPORTING_STEMS, stem, stems, word_set, words
+
+Fault = Literal["form", "person", "number", "date", "object", "negation", "tense", "modality", "inference"]
+
+LEAST_ENTAILMENT = 0.5
+_NUMBERS = word_set("""
+    zero two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
+    eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion half
+""")
+_DATES = word_set("""
+    monday tuesday wednesday thursday friday saturday sunday today tonight tomorrow yesterday january february
+    march april june july august september october november december
+""")
+_NEGATION = re.compile(r"\b(?:not|never|nobody|nothing|none|cannot|without|neither|no(?![,.]))\b|n't\b", re.I)
+_HEDGES = word_set("might may maybe perhaps possibly probably could would if unless")
+_HEDGED_REPORTS = word_set("suggested proposed thought asked wondered guessed whether felt")
+_FUTURE = re.compile(r"\b(?:will|won't|going to|gonna|shall)\b|'ll\b", re.I)
+_REPORT = re.compile(r"^\W*(?:\w+ ){0,2}?(?:that) |^\W*(?:said|explained|reported) ")
+_UNRESOLVED = re.compile(
+    r"^(?:to |that )?(?:\w+ ){1,2}(?:it|them|that|this|those)(?:$|\W*$| (?:to|by|on|in|up|out|over|for|and|with)\b)"
+)
+
+
+def fault_in(line: str, evidence: Evidence, cited: Sequence[Sentence]) -> Fault | None:
+    """The first thing wrong with `line`. The cheap tests come first, and the model last."""
+    return next(_faults(line, evidence, cited), None)
+
+
+def _faults(line: str, evidence: Evidence, cited: Sequence[Sentence]) -> Iterator[Fault]:
+    if not line.startswith(opening(evidence)):
+        yield "person"
+    claim = line.removeprefix(opening(evidence)).strip()
+    said = " ".join(sentence.text for sentence in cited)
+    speakers = " ".join(sentence.speaker for sentence in cited)
+    content = [word for word in stems(claim) if word not in REPORTING_STEMS]
+    if not content or _repeats(claim) or (evidence.section != "note" and _UNRESOLVED.match(claim)):
+        yield "form"
+    for word in set(words(claim)) - set(words(f"{said} {speakers}")):
+        if word in _DATES:
+            yield "date"
+        if _is_number(word) or word == "one":
+            yield "number"
+    if _moves_a_number(claim, said):
+        yield "number"
+    if evidence.due and (due := due_in(claim)) and not set(stems(due)) & set(stems(evidence.due)):
+        yield "date"
+    if _wrong_person(claim, evidence, content, f"{said} {speakers}"):
+        yield "person"
+    if not set(content) <= set(stems(f"{said} {speakers}")):
+        yield "object"
+    if _wrong_polarity(claim, evidence, said):
+        yield "negation"
+    if _wrong_tense(claim if evidence.section != "action" else f"will {claim}", evidence, said):
+        yield "tense"
+    if evidence.section == "note" and _wrong_modality(claim, evidence.focus.gist, said):
+        yield "modality"
+    if not _follows(claim, evidence, cited):
+        yield "inference"
+
+
+def _is_number(word: str) -> bool:
+    return word in _NUMBERS or word[0].isdigit()
+
+
+def _repeats(claim: str) -> bool:
+    content = stems(claim)
+    pairs = list(zip(content, content[1:], strict=False))
+    return len(set(pairs)) < len(pairs) or "<unk>" in claim or "[" in claim
+
+
+def _amounts(text: str) -> list[tuple[str, set[str]]]:
+    """Each whole number, such as "nine thousand", with the content words around it."""
+    content = [word for word in words(text) if _is_number(word) or stems(word)]
+    found = []
+    for numeric, run in groupby(range(len(content)), key=lambda place: _is_number(content[place])):
+        first, *_, last = list(run) * 2
+        if numeric:
+            around = content[max(0, first - 3) : first] + content[last + 1 : last + 2]
+            found.append((" ".join(content[first : last + 1]), set(map(stem, around))))
+    return found
+
+
+def _moves_a_number(claim: str, said: str) -> bool:
+    """Whether a number was cut short, or put where another one belongs."""
+    spoken = _amounts(said)
+    for amount, around in _amounts(claim):
+        fits = [(len(around & near), other == amount) for other, near in spoken]
+        if not fits or not max(fits)[1]:
+            return True
+    return False
+
+
+def _wrong_person(claim: str, evidence: Evidence, content: list[str], said: str) -> bool:
+    spoken = set(words(said))
+    names = set(words(" ".join(re.findall(r"\b[A-Z]\w+", claim))))
+    if any(name not in spoken and f"{name}'s" not in spoken for name in names):
+        return True
+    # Nobody knows who "I" is in minutes, nor whether a speaker is "he" or "she".
+    pronouns = {word.partition("'")[0] for word in words(claim)}
+    if pronouns & {"i", "me", "my"} or (pronouns & {"he", "she", "his", "her", "him"}) - {
+        w.partition("'")[0] for w in spoken
+    }:
+        return True
+    if evidence.section == "action" and not evidence.owner and re.search(r"\bevery(?:one|body)", said, re.I):
+        return True
+    # A line made from the context alone puts someone else's words in this speaker's mouth.
+    own = set(stems(evidence.focus.gist)) - REPORTING_STEMS
+    least = 0.5 * len(set(content)) if evidence.section == "note" else len(own) > 2
+    return len(own.intersection(content)) < least
+
+
+def _negated(text: str) -> set[str]:
+    """The first content word after each negation, within its clause."""
+    clauses = (re.split(r"[,.;?]", text[found.end() :])[0] for found in _NEGATION.finditer(text))
+    return {word for clause in clauses for word in stems(clause)[:1]}
+
+
+def _wrong_polarity(claim: str, evidence: Evidence, said: str) -> bool:
+    if _NEGATION.search(claim):
+        return not _NEGATION.search(said)
+    denied = _negated(evidence.focus.gist)
+    content = stems(evidence.focus.gist)
+    suggestion = re.search(r"\bwhy (?:don't|not)\b", evidence.focus.gist, re.I)
+    return not suggestion and any(word in stems(claim) and content.count(word) == 1 for word in denied)
+
+
+def _wrong_tense(claim: str, evidence: Evidence, said: str) -> bool:
+    def to_come(text: str) -> set[str]:
+        return {word for found in _FUTURE.finditer(text) for word in words(text[found.end() :])[:1]}
+
+    def past(text: str) -> set[str]:
+        return {stem(word) for word in words(text) if word.endswith("ed")}
+
+    spoken = set(words(said))
+    if any(stem(verb) in past(said) and verb not in spoken for verb in to_come(claim)):
+        return True
+    promised = {stem(verb) for verb in to_come(evidence.focus.gist)} - REPORTING_STEMS
+    return bool(promised & past(claim) - past(said)) and not re.search(r"\b(?:will|would|be)\b", claim)
+
+
+def _wrong_modality(claim: str, focus: str, said: str) -> bool:
+    written = set(words(claim))
+    if "must" in written and not re.search(r"\b(?:must|ha(?:ve|s) to|got to|needs? to)\b", said):
+        return True
+    if written & (_HEDGES | _HEDGED_REPORTS):
+        return False
+    content = set(stems(claim))
+    for clause in re.split(r"[,;]| but | and | so ", focus):
+        used = content.intersection(stems(clause))
+        if _HEDGES.intersection(words(clause)) and len(used) >= max(1, len(set(stems(clause))) / 2):
+            return True
+    return False
+
+
+def _follows(claim: str, evidence: Evidence, cited: Sequence[Sentence]) -> bool:
+    """A small model cannot follow who "I" is, so both sides are put in the speaker's own voice."""
+    premise = " ".join(sentence.gist for sentence in cited)
+    if evidence.section != "note":
+        # Nor does it see that a request and a "yes" make a promise, so here it may only object.
+        bare = re.sub(r"^(?:to|that|whether) ", "", claim)
+        subject = "We will " if evidence.section == "action" or claim.startswith("to ") else ""
+        return evidence.section == "question" or inference(premise, subject + bare)[1] < 0.5
+    bare = _REPORT.sub("", claim)
+    voiced = bare if bare != claim else f"I {claim}"
+    if not re.search(r"\b(?:they|their)\b", premise, re.I):
+        voiced = re.sub(r"\btheir\b", "our", re.sub(r"\bthey\b", "we", voiced))
+    return inference(premise, voiced[0].upper() + voiced[1:])[0] >= LEAST_ENTAILMENT

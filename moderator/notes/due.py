@@ -1,0 +1,49 @@
+"""When a task is due, in the words that were spoken."""
+
+import re
+
+_WEEKDAY = r"(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day"
+_MONTH = (
+    r"(?:January|February|(?-i:March)|April|(?-i:May)|June|July|August|September|October|November|December)"
+)
+_COUNT = r"(?:\d+|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)"
+_ORDINAL = (
+    r"(?:\d+(?:st|nd|rd|th)|(?:twenty[- ]|thirty[- ])?(?:first|second|third|(?:four|fif|six|seven|eigh|nin)th)"
+    r"|(?:ten|eleven|twelf|\w+teen|twentie|thirtie)th)"
+)
+_PART = r"(?:morning|afternoon|evening|night|lunchtime|noon|midday)"
+_PERIOD = r"(?:week|weekend|month|quarter|year|sprint|term|shift)"
+_DAY = (
+    rf"(?:(?:(?:next|this) )?{_WEEKDAY}(?: the {_ORDINAL})?(?: {_PART})?(?: (?:next|this) week)?"
+    rf"|(?:the day after )?tomorrow(?: {_PART})?|today|tonight|this {_PART}"
+    rf"|(?:the )?(?:{_ORDINAL}|\d+) (?:of )?{_MONTH}|{_MONTH} (?:the )?(?:{_ORDINAL}|\d\d?)|(?:next|this) {_PERIOD})"
+    rf"(?: at {_COUNT}(?: o'clock| ?[ap]m)?)?"
+)
+# "The first" is a date only where no noun follows it.
+_BARE_DATE = rf"the {_ORDINAL}(?=\s*(?:[,.?!;]|$|(?:and|so|at|if|or|then|please|though|because)\b))"
+_END = rf"(?:the )?(?:end|start|beginning|middle|close) of (?:the |this |next )?(?:day|play|business|{_PERIOD}|{_MONTH}|{_DAY})"
+_OCCASION = (
+    r"(?:(?:the|our|this|that|next|\w+day's) (?:[\w-]+ ){0,2}?"
+    r"(?:meeting|call|session|release|review|launch|stand-?up|weekend|holidays?|deadline|audit|inspection)"
+    r"|next time|lunch|Christmas|Easter|EOD|EOW|month[- ]end|we (?:next )?meet(?: again)?|I (?:leave|go home))"
+)
+_DEADLINE = re.compile(
+    rf"\b(?:(?:by|before|until|till|no later than|ahead of|in time for) "
+    rf"(?:{_END}|{_DAY}|{_BARE_DATE}|{_OCCASION}|{_MONTH}|{_PART}|{_COUNT}(?::\d\d| o'clock| ?[ap]m)(?: {_DAY})?)"
+    rf"|(?:with)?in (?:the next )?(?:{_COUNT}|an?|a couple of|a few|couple of|few|thirty) (?:hour|day|week|fortnight|month)s?)\b",
+    re.I,
+)
+_DATE = re.compile(
+    rf"(?<!last )\b(?:(?:(?:first thing|early|later|on|for|at) )*(?:{_END}|{_DAY})|on {_BARE_DATE}|first thing"
+    r"|(?:(?:straight|right) )?after (?:lunch|(?:the|this) (?:call|meeting)|this(?=[,.]| and))|over the weekend"
+    r"|(?:for|at|on) (?:the|our) next (?:meeting|call))\b(?!'s (?!fine|good|ok))",
+    re.I,
+)
+
+
+def due_in(text: str) -> str | None:
+    """A deadline ("by Friday") comes before a mere date, which may be that of something else."""
+    if deadline := _DEADLINE.search(text):
+        return deadline[0]
+    dates = _DATE.findall(text)
+    return str(dates[-1]) if dates else None

@@ -1,0 +1,82 @@
+"""What a new decision or action does to the earlier ones: it may repeat, replace or answer them."""
+
+import re
+from collections.abc import Sequence
+
+from moderator.inference.text_encoders import inference
+from moderator.meeting import Meeting
+from moderator.notes.events import Line
+from moderator.notes.evidence import key_of
+from moderator.notes.likeness import likeness
+from moderator.notes.moves import Move
+from moderator.notes.prompt import claim_of
+from moderator.notes.sentences import Sentence
+from moderator.notes.tagger import tagger
+
+# A line is compared with this many others, so that its cost does not grow with the meeting.
+MOST_COMPARED = 60
+SAME_BREATH = 45.0
+_IN_PLACE_OF = re.compile(r"\b(?:instead(?! of)|after all|make (?:that|it)\b(?! a ))", re.I)
+
+
+def takes_back(sentence: Sentence, decides: bool) -> bool:
+    return bool(
+        tagger().moves(sentence)[Move.REVERSE] > 0.5 or (decides and _IN_PLACE_OF.search(sentence.text))
+    )
+
+
+def reversed_decision(meeting: Meeting, sentences: Sequence[Sentence], index: int) -> Line | None:
+    """The decision that `sentences[index]` takes back, judged by the talk around it."""
+    sentence = sentences[index]
+    close = " ".join(near.gist for near in sentences[index : index + 3])
+    wide = " ".join(near.gist for near in sentences[max(0, index - 5) : index + 3])
+
+    def fit(line: Line) -> float:
+        said = " ".join(meeting.turns[turn].text for turn in line.turns if turn in meeting.turns)
+        same_item = line.item is not None and line.item == meeting.agenda.item_at(sentence.start)
+        just_now = sentence.start - time_of(line, meeting) < 2 * SAME_BREATH
+        return max(likeness(claim_of(line), close), likeness(said, wide)) + 0.1 * same_item + 0.15 * just_now
+
+    decisions = meeting.notes.section("decision")[-MOST_COMPARED:]
+    earlier = [line for line in decisions if (key_of(line.id) or sentence.key) < sentence.key]
+    best = max(earlier, key=fit, default=None)
+    return best if best and fit(best) >= 0.4 else None
+
+
+def reconciled(meeting: Meeting, new: Line) -> list[Line] | None:
+    """The lines that `new` puts an end to, or None if it adds nothing to them."""
+    ended = []
+    for old in meeting.notes.section(new.section)[-MOST_COMPARED:]:
+        if old.id == new.id:
+            continue
+        alike = likeness(claim_of(old), claim_of(new))
+        later_by = time_of(new, meeting) - time_of(old, meeting)
+        same_breath = abs(later_by) <= SAME_BREATH
+        if new.section == "action" and old.owner and new.owner and old.owner != new.owner and alike < 0.85:
+            continue
+        if alike < (0.55 if same_breath else 0.6):
+            continue
+        changed = new.section == "decision" and inference(claim_of(old), claim_of(new))[1] > 0.7
+        if not changed and not same_breath and alike < 0.7:
+            continue
+        if later_by < 0 or not (changed or _improves(new, old, same_breath)):
+            return None
+        ended.append(old)
+    if new.section == "decision":
+        questions = meeting.notes.section("question")[-MOST_COMPARED:]
+        ended += [old for old in questions if likeness(claim_of(old), claim_of(new)) >= 0.6]
+    return ended
+
+
+def _improves(new: Line, old: Line, same_breath: bool) -> bool:
+    """A ruling is better than the proposal just before it, and a task with an owner or date than one without."""
+    if new.section == "action":
+        return new.owner not in (None, old.owner) or new.due not in (None, old.due)
+    return same_breath
+
+
+def time_of(line: Line, meeting: Meeting) -> float:
+    """When the sentence that the line is about was said, to the nearest turn."""
+    focus = key_of(line.id)
+    turns = (meeting.turns.get(turn) for turn in (*(focus or ())[:1], *line.turns))
+    return next((turn.start for turn in turns if turn), line.at)

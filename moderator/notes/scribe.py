@@ -1,0 +1,91 @@
+"""From evidence to a line of the minutes: write it, cite it, check it, and quote if it fails."""
+
+import re
+from collections.abc import Sequence
+
+from moderator.events import Notice
+from moderator.inference.models import Model
+from moderator.inference.seq2seq import adapted_writer, seq2seq
+from moderator.notes.check import fault_in
+from moderator.notes.events import Line
+from moderator.notes.evidence import Evidence, in_order, leans_on_context, quote, turns_of
+from moderator.notes.llm import Llm, LlmError
+from moderator.notes.prompt import Prompt, opening
+from moderator.notes.sentences import Sentence
+from moderator.notes.settings import WriterSettings
+from moderator.notes.words import REPORTING_STEMS, stems
+from moderator.paths import bundled
+
+LINES_BEFORE_RETRYING_LLM = 20
+
+
+def writer_model(settings: WriterSettings) -> Model:
+    return adapted_writer(settings.writer or bundled("models/writer"))
+
+
+class Scribe:
+    def __init__(self, settings: WriterSettings) -> None:
+        self._settings = settings
+        self._writer = writer_model(settings)
+        self._llm = Llm(settings.llm, settings.llm_model, settings.llm_timeout) if settings.llm else None
+        self._llm_rest = 0
+        self.notices: list[Notice] = []
+
+    def write(self, evidence: Evidence, background: Sequence[str] = ()) -> Line:
+        """`background` is the summary so far, which only an LLM has room for."""
+        if not (text := self._draft(evidence, background)):
+            return quoted(evidence)
+        cited = _sources(text, evidence)
+        if self._settings.check and fault_in(text, evidence, cited):
+            return quoted(evidence)
+        return _line(evidence, text, cited)
+
+    def _draft(self, evidence: Evidence, background: Sequence[str]) -> str | None:
+        if self._llm and not self._llm_rest:
+            try:
+                return self._llm.write(evidence, background)
+            except LlmError as error:
+                self._llm_rest = LINES_BEFORE_RETRYING_LLM
+                text = f"The LLM server failed ({error}), so the local writer took over."
+                self.notices.append(Notice(subject="llm", text=text, level="warning"))
+        self._llm_rest = max(0, self._llm_rest - 1)
+        prompt = Prompt(evidence)
+        written = seq2seq(self._writer).generate(prompt.text, prompt.opening)
+        if not written or not written.startswith(prompt.opening):
+            return None
+        return opening(evidence) + prompt.unmasked(written.removeprefix(prompt.opening))
+
+
+def quoted(evidence: Evidence) -> Line:
+    """The words themselves, after the sentence that they lean on if they do."""
+    focus = evidence.focus
+    vague = (
+        evidence.section != "note"
+        and len(stems(focus.gist)) < 5
+        and re.search(r"\b(?:it|them|that)\b", focus.gist)
+    )
+    cited = [*(evidence.context[-1:] if vague or leans_on_context(focus) else ()), focus, *evidence.support]
+    return _line(evidence, quote(cited), cited)
+
+
+def _sources(text: str, evidence: Evidence) -> list[Sentence]:
+    """The focus, its support, and every sentence of the context that lent the line a word or a name."""
+    cited = [evidence.focus, *evidence.support]
+    own = {word for sentence in cited for word in stems(f"{sentence.speaker} {sentence.text}")}
+    borrowed = set(stems(text)) - own - REPORTING_STEMS
+    for sentence in reversed(evidence.context):
+        if lent := borrowed.intersection(stems(f"{sentence.speaker} {sentence.text}")):
+            cited.append(sentence)
+            borrowed -= lent
+    return in_order(cited)
+
+
+def _line(evidence: Evidence, text: str, cited: Sequence[Sentence]) -> Line:
+    return Line(
+        id=evidence.id,
+        section=evidence.section,
+        text=text,
+        turns=turns_of(cited),
+        owner=evidence.owner,
+        due=evidence.due,
+    )

@@ -1,0 +1,92 @@
+import gzip
+import json
+import shutil
+from random import Random
+
+import pytest
+import torch
+from huggingface_hub import hf_hub_download
+from peft import PeftModel
+from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, T5Config, T5ForConditionalGeneration
+
+from moderator.inference.export_t5 import export_t5
+from moderator.inference.seq2seq import Seq2Seq
+from moderator.notes.moves import Move
+from moderator.notes.sentences import Sentence
+from moderator.notes.tagger import Tagger
+from moderator.training import decisions, writer
+from moderator.training.corpus_meetings import corpus_passage, training_records
+from moderator.training.exchanges import exchange
+from moderator.training.passages import read_passage, written_passages
+from moderator.training.writer_pairs import Pair, passage_pairs
+
+PAIRS = [
+    Pair("red green blue and so on", "red green blue and gold"),
+    Pair("cats " * 40, "dogs chase the cats"),
+]
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    """A tiny T5, and an adapter that has learnt PAIRS."""
+    base, adapter = tmp_path_factory.mktemp("base"), tmp_path_factory.mktemp("adapter")
+    torch.manual_seed(0)
+    sizes = {"d_model": 64, "d_kv": 16, "d_ff": 64, "num_layers": 2, "num_heads": 4}
+    config = T5Config(**sizes, vocab_size=32100, feed_forward_proj="gated-gelu", decoder_start_token_id=0)
+    T5ForConditionalGeneration(config).save_pretrained(base)
+    shutil.copy(hf_hub_download("google/flan-t5-base", "tokenizer.json"), base)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(writer, "RATE", 0.03)
+        writer.train_writer([PAIRS] * 120, str(base), adapter, seed=0)
+    return base, adapter
+
+
+@pytest.mark.training
+@pytest.mark.parametrize("precision", ["fp32", "fp16"])
+def test_the_export_writes_what_pytorch_does(trained, tmp_path, precision):
+    base, adapter = trained
+    export_t5(base, tmp_path, precision, str(adapter))
+    tokenizer = AutoTokenizer.from_pretrained(base)
+    model = PeftModel.from_pretrained(AutoModelForSeq2SeqLM.from_pretrained(base), adapter)
+    for pair in PAIRS:
+        expected = model.generate(**tokenizer(pair.source, return_tensors="pt"), max_new_tokens=20)[0]
+        written = Seq2Seq(tmp_path).generate(pair.source)
+        assert written == tokenizer.decode(expected, skip_special_tokens=True) == pair.target
+
+
+@pytest.mark.training
+def test_the_classifier_can_be_trained_and_used(tmp_path, monkeypatch):
+    monkeypatch.setenv("MODERATOR_MODELS", str(tmp_path / "models"))
+    passage = read_passage("Ana commit: I'll send it. => Ana will send it.\nBo chat: Good morning.")
+    examples = [(s.text, label) for s, label in zip(passage.sentences, passage.labels, strict=True)]
+    decisions.train_moves(examples * 160, tmp_path, seed=0)
+    tagger = Tagger(tmp_path)
+    assert [tagger.move(sentence) for sentence in passage.sentences] == [Move.COMMIT, Move.CHAT]
+    decisions.train_outcomes(tagger, [], 60, tmp_path, seed=0)
+    assert tagger.outcomes([Sentence("Ana", "Good morning.", (1,))]).argmax() == 0
+
+
+def test_material_becomes_pairs_and_unsupported_lines_are_dropped():
+    passage = read_passage(
+        "Nora request: Pia, could you book the van? => Pia will book the van.\n"
+        "Pia agree: Yes.\n"
+        ": It costs ninety. => said that the remote control is yellow."
+    )
+    assert list(passage_pairs(passage)) == [
+        Pair("action: Anna: [ Ben, could you book the van? ] Ben: Yes.", "Ben will book the van.")
+    ]
+    assert {move for each in written_passages() for label in each.labels for move in label.moves} == set(Move)
+    assert exchange(Random(1)) == exchange(Random(1))
+
+
+def test_corpus_meetings_are_weakly_labelled_and_held_out_ones_skipped(tmp_path):
+    said = [("You will draw the case for the T_V_ .", "Inform"), ("Okay .", "Backchannel")]
+    utterances = [{"speaker": "A", "start": 0, "end": 1, "text": text, "act": act} for text, act in said]
+    record = {"utterances": utterances, "summary": {"actions": [{"evidence": [0]}]}, "extractive": [0]}
+    (tmp_path / "ami").mkdir()
+    rows = "\n".join(json.dumps(record | {"id": id}) for id in ("ES2003a", "ES2005a"))
+    (tmp_path / "ami/train.jsonl.gz").write_bytes(gzip.compress(rows.encode()))
+    (kept,) = training_records(tmp_path, "ami")
+    task, nod = corpus_passage(kept).labels
+    assert kept["id"] == "ES2005a" and (task.section, task.salience) == ("action", 1.0)
+    assert Move.NOD in nod.moves and Move.COMMIT not in nod.moves
