@@ -19,7 +19,7 @@ class Manner:
 
 
 MANNERS: dict[Strictness, Manner] = {
-    "quiet": Manner(certainty=0.9, patience=90, cool_down=600, grace=0.5, shortest_warned=float("inf")),
-    "gentle": Manner(certainty=0.9, patience=30, cool_down=120, grace=0.1, shortest_warned=8),
-    "strict": Manner(certainty=0.7, patience=25, cool_down=60, grace=0.0, shortest_warned=3),
+    "quiet": Manner(certainty=0.8, patience=90, cool_down=600, grace=0.5, shortest_warned=float("inf")),
+    "gentle": Manner(certainty=0.62, patience=30, cool_down=120, grace=0.1, shortest_warned=8),
+    "strict": Manner(certainty=0.5, patience=25, cool_down=60, grace=0.0, shortest_warned=3),
 }

@@ -31,6 +31,9 @@ class Passage:
     turns: tuple[int, ...]
     speakers: dict[str, float]
 
+    def seconds_within(self, start: float, end: float) -> float:
+        return max(0.0, min(end, self.end) - max(start, self.start))
+
 
 @dataclass(frozen=True)
 class _Sentence:

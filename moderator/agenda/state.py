@@ -59,6 +59,9 @@ class AgendaState:
             case Focus():
                 self.on_topic = event.on_topic
             case Relevance():
+                # The short window that closed a meeting is completed if the meeting resumes.
+                if self.relevance and self.relevance[-1].start == event.start:
+                    self.relevance.pop()
                 self.relevance.append(event)
             case Tangent() if not any(self.nudges[n].tangent == event.id for n in self.dismissed):
                 if event.work and event.id not in self.tangents:

@@ -27,7 +27,7 @@ class Timers:
         """The caller must publish the nudge: it is not offered twice."""
         current = self._agenda.current
         last = next(reversed(self._agenda.nudges.values()), None)
-        if current is None or (last and now - last.at < SECONDS_BETWEEN_NUDGES):
+        if current is None or not self._agenda.on_topic or (last and now - last.at < SECONDS_BETWEEN_NUDGES):
             return None
         used = self._seconds_used(current, now)
         for nudge in (self._about_item(current, used), self._about_meeting(used)):

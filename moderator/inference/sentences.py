@@ -1,6 +1,6 @@
 """Sentence vectors, for topics, retrieval and decisions."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 
 import numpy as np
@@ -16,6 +16,13 @@ ENGLISH = Model(
     repo="Xenova/all-MiniLM-L6-v2",
     files=("onnx/model_quantized.onnx", "tokenizer.json"),
 )
+MULTILINGUAL = Model(
+    name="paraphrase-multilingual-MiniLM-L12-v2-int8",
+    purpose="topics in languages other than English",
+    repo="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    files=("config.json", "model.safetensors", "tokenizer.json"),
+    convert="moderator.inference.export_encoder:export",
+)
 MAX_TOKENS = 256
 
 
@@ -28,7 +35,7 @@ class SentenceEncoder:
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MAX_TOKENS)
         # The agenda and notes stages ask for the same turns.
-        self.vector = lru_cache(maxsize=4096)(self._vector)
+        self.vector: Callable[[str], NDArray[np.float32]] = lru_cache(maxsize=4096)(self._vector)
 
     def vectors(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """One unit row a text. Texts run singly: int8 scales are set for a whole batch, so in a batch a
@@ -43,6 +50,9 @@ class SentenceEncoder:
         return pooled / np.linalg.norm(pooled)
 
 
-@cache
 def sentence_encoder(model: Model = ENGLISH) -> SentenceEncoder:
-    return SentenceEncoder(model)
+    """One a process for each model, whether that is named or left as the default."""
+    return _encoder(model)
+
+
+_encoder = cache(SentenceEncoder)

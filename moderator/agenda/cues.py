@@ -1,0 +1,105 @@
+"""Stock English phrases with which people steer a meeting."""
+
+import re
+
+
+def _any(*phrases: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{'|'.join(phrases)})\b", re.IGNORECASE)
+
+
+MOVING_ON = _any(
+    r"mov(?:e|ing) (?:us |swiftly |straight |right )?(?:on|along)",
+    r"(?:move|go|turn|come|get|switch|jump)(?:ing)? (?:on ?to|over to|now to|to the next)",
+    r"next (?:up|item|topic|point|thing|one|question|subject|section|presentation|on the|we have|is)",
+    r"(?:second|third|fourth|last|final|other|another) (?:item|topic|point|thing|area)",
+    r"(?:brings|takes|leads) (?:me|us) (?:on )?to",
+    r"(?:let's|shall we|can we|should we|want(?:ed)? to|like to)"
+    r" (?:talk about|discuss|turn|look at|do|cover)",
+    r"item (?:number )?(?:\d+|one|two|three|four|five|six)",
+    r"(?:go|went|up|you're) next",
+    r"(?:and|then) (?:finally|lastly)",
+)
+HANDING_OVER = _any(
+    r"over to",
+    r"hand(?:ing)? (?:over|it)",
+    r"go ahead",
+    r"go on",
+    r"go for it",
+    r"take (?:it away|us through)",
+    r"your turn",
+    r"the floor",
+    r"(?:do|would) you (?:want|like) to",
+    r"(?:some|the next|the) questions (?:now |are )*from",
+    r"you (?:had|wanted)",
+    r"where are we",
+    r"updates?",
+    r"present(?:ation)?",
+)
+WRAPPING_UP = _any(
+    r"anything else",
+    r"any (?:other |more |further )?(?:questions|comments|thoughts|objections)",
+    r"that's (?:it|all|settled|agreed|everything)",
+    r"thanks?",
+    r"agreed",
+    r"sounds good",
+)
+STARTING = _any(
+    r"(?:get|getting) (?:us )?(?:started|going)",
+    r"(?:let's|shall we|we can|we'll|to|make a) (?:start|begin)",
+    r"kick (?:us |things |it )?off",
+    r"first (?:up|item|thing|off|topic|question)",
+    r"dive in",
+)
+DIGRESSING = _any(
+    r"by the way",
+    r"reminds me",
+    r"speaking of",
+    r"unrelated",
+    r"off[- ]topic",
+    r"(?:did|has|have|is) (?:anyone|anybody|you all|you guys)",
+    r"(?:did|have) you (?:see|seen|hear|heard)",
+)
+RETURNING = _any(
+    r"anyway",
+    r"back (?:to|on)",
+    r"us back",
+    r"where were we",
+    r"digress",
+    r"sidetracked",
+    r"(?:conscious of|watching|eye on|look at) (?:the )?(?:time|clock)",
+)
+AGENDA = _any("agenda", "today")
+
+BREAK = _any(
+    r"(?:let's|let us|we'll|we will|we can|shall we|we're going to) (?:now |just |all )?"
+    r"(?:(?:take|have) an? (?:[\w-]+ ){0,3}(?:break|recess)(?! (?:from|clause|down|in|even))"
+    r"|(?:break|adjourn|pause|stop) for (?:lunch|coffee|tea|(?:\w+ ){1,2}minutes)"
+    r"|take (?:five|ten|fifteen)(?=[.?!,]|$))",
+)
+RESUMING = _any(
+    r"welcome back", r"(?:let's|shall we|we'll) (?:resume|reconvene|continue|carry on|get (?:back|started))"
+)
+OTHER_BUSINESS = _any(r"any other business", r"AOB", r"open (?:up )?the floor")
+
+# Titles under which anything may be raised, and titles that allow any talk about work.
+ANYTHING_GOES = _any(
+    r"(?:other|new) (?:business|matters|items|topics)",
+    r"a\.?o\.?b",
+    r"open (?:floor|discussion|forum|mic)",
+    r"misc(?:ellaneous)?",
+    r"ice-? ?breakers?",
+    r"check-? ?ins?$",
+    r"^(?:welcome and )?introductions",
+    r"social time",
+)
+ANY_WORK = re.compile(
+    r"(?:(?:team|general|status|project|weekly|quick|individual) )?"
+    r"(?:updates?|announcements|news|status|round[- ]?(?:table|robin)|stand-?up|q ?& ?a|questions|blockers"
+    r"|discussion|matters arising|(?:review (?:of )?)?action items|next steps)\W*",
+    re.IGNORECASE,
+)
+
+
+def steering(text: str) -> tuple[bool, ...]:
+    kinds = (MOVING_ON, HANDING_OVER, WRAPPING_UP, STARTING, DIGRESSING, RETURNING, AGENDA)
+    return tuple(bool(kind.search(text)) for kind in kinds)
