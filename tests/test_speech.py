@@ -146,3 +146,9 @@ def test_a_feats_model_gets_a_mean_free_kaldi_filterbank(tmp_path):
     assert voice_prints(model, sound).shape == (3, 80)
     with pytest.raises(UserError, match="feats"):
         FilterbankVoices(feats_model(tmp_path / "other.onnx", "pixels"))
+
+
+def test_accented_english_stays_english():
+    languages = LanguageTracker()
+    assert spoken(languages, "de", 5, odds=0.65) == "en"
+    assert spoken(languages, "en", 5, odds=0.8) == languages.current == "en"

@@ -2,8 +2,7 @@
 
 import asyncio
 import sys
-import webbrowser
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack
 from datetime import datetime
 from functools import partial
 from typing import Self
@@ -150,16 +149,14 @@ class Session:
             await run_meeting(journal, source, agenda, notes)
 
     async def _open_dashboard(self, stack: AsyncExitStack, in_terminal: bool) -> None:
+        from moderator.server.browser import open_in_browser
         from moderator.server.dashboard import serve_dashboard
 
         dashboard = serve_dashboard(self.journal, self._options.host, self._options.port, self._writing)
         links = await stack.enter_async_context(dashboard)
         typer.echo(f"Dashboard: {links.chair}\nRoom view: {links.room}", err=True)
         if self._opens_browser and in_terminal:
-            # Without a desktop, Python would start a text browser over the live view.
-            with suppress(webbrowser.Error):
-                if type(browser := webbrowser.get()) not in (webbrowser.GenericBrowser, webbrowser.Elinks):
-                    await asyncio.to_thread(browser.open, links.chair)
+            await asyncio.to_thread(open_in_browser, links.chair)
 
 
 async def _cancel(task: asyncio.Task[None]) -> None:

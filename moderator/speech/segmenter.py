@@ -15,12 +15,13 @@ LONGEST = frames(14.9)
 SHORTEST = frames(0.2)
 MARGIN = frames(0.25)
 TAKEOVER = frames(0.4)
+SCRAP = frames(1.0)
 LOOKAHEAD = frames(0.45)
 # The pause that ends an utterance, by its length so far. Whisper does better on long ones, so short ones
 # wait for a real stop.
-_LENGTHS, _PAUSES = (3, 8, 11), (0.7, 0.45, 0.1)
+_LENGTHS, _PAUSES = (5, 9, 11.5), (1.0, 0.6, 0.1)
 # A short pause that comes to light later than this is no place to cut: the turn would be late.
-STALE = frames(1.3)
+STALE = frames(1.5)
 # Within this many frames of each other, two utterances shared several of the model's windows.
 NEARBY = frames(5)
 
@@ -91,8 +92,7 @@ class Segmenter:
                 return
             first = self._cursor + int(heard[0])
             voices = voices[heard[0] :]
-            slot = int(voices[: frames(0.6)].sum(axis=0).argmax())
-            length = self._length(first, voices, slot, closing)
+            slot, length = self._next(first, voices, closing)
             if length is None:
                 # An utterance that may be ending is worth an early second look.
                 self._step = STEP if voices[-3:, slot].all() else STEP // 2
@@ -101,8 +101,20 @@ class Segmenter:
             if voices[:length].any(axis=1).sum() >= SHORTEST:
                 yield self._utterance(first, voices, length, slot)
 
-    def _length(self, first: int, voices: NDArray[np.bool_], slot: int, closing: bool) -> int | None:
-        talking = np.flatnonzero(voices[:, slot])
+    def _next(self, first: int, voices: NDArray[np.bool_], closing: bool) -> tuple[int, int | None]:
+        """The slot that has the floor, and its utterance's length if that has ended."""
+        lead = 0
+        while True:
+            slot = int(voices[lead : lead + frames(0.6)].sum(axis=0).argmax())
+            length = self._length(first, voices, lead + np.flatnonzero(voices[lead:, slot]), closing)
+            # A scrap that runs straight into other speech is most often its opening, in the wrong slot.
+            if length is None or length >= SCRAP or not voices[length : length + MARGIN].any():
+                return slot, length
+            lead = length
+
+    def _length(
+        self, first: int, voices: NDArray[np.bool_], talking: NDArray[np.intp], closing: bool
+    ) -> int | None:
         resumes = np.append(talking[1:], len(voices))
         gaps = resumes > talking + 1
         for stop, resume in zip((talking[gaps] + 1).tolist(), resumes[gaps].tolist(), strict=True):

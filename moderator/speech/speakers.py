@@ -48,7 +48,8 @@ class SpeakerTracker:
             voice = prints.mean(axis=0) / np.linalg.norm(prints.mean(axis=0))
             trusted = substantial and seconds >= SECONDS_TO_FOUND
             speaker = self._choose(voice, seconds, hints, may_be_new=trusted)
-            if trusted:
+            # Before any calibration a match is a guess, and learning from it could blend two voices.
+            if trusted and (self._noise or not self._sums):
                 self._learn(speaker, voice, seconds)
         self._recent.append((utterance.number, speaker))
         return f"Speaker {self._first_number + speaker}"

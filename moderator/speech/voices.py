@@ -19,6 +19,7 @@ from moderator.speech.models import VOICES, whisper
 Vectors = NDArray[np.float32]
 PIECE_SECONDS = 2.0
 SHORTEST_SECONDS = 0.3
+SECONDS_TO_SPLIT = 1.4
 
 
 class VoiceModel(Protocol):
@@ -101,7 +102,7 @@ def voice_prints(model: VoiceModel, alone: Samples) -> Vectors | None:
     if len(alone) < SHORTEST_SECONDS * RATE:
         return None
     # Two pieces of one utterance show how much a voice varies, so even a short one is split.
-    count = 1 if len(alone) < PIECE_SECONDS * RATE else max(2, round(len(alone) / RATE / PIECE_SECONDS))
+    count = 1 if len(alone) < SECONDS_TO_SPLIT * RATE else max(2, round(len(alone) / RATE / PIECE_SECONDS))
     vectors = model.embed(alone[: len(alone) // count * count].reshape(count, -1))
     unit: Vectors = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
     return unit if np.isfinite(unit).all() else None
