@@ -22,6 +22,9 @@ class MeetingOptions:
     nudges: Annotated[Literal["quiet", "gentle", "strict"], Option(help="How readily to speak up.")] = (
         "gentle"
     )
+    relevance_model: Annotated[Path | None, Option(help="A folder made by `moderator train relevance`.")] = (
+        None
+    )
     follows: Annotated[
         str | None, Option(metavar="ID", help="Carry over that meeting's open actions and unreached items.")
     ] = None

@@ -94,6 +94,7 @@ class Session:
     def _get_ready(self, hears: bool, meeting_id: str | None) -> None:
         if self._options.out:
             check_folder(self._options.out, meeting_id)
+        agenda_stage.relevance_folder(self._options.relevance_model)
         if hears:
             self._load_speech()
         notes_models = [] if self._options.no_notes else notes_stage.models_needed(self._writing)
@@ -144,7 +145,9 @@ class Session:
                     show_live(journal, console, KEYS if has_keys else "Ctrl-C finishes")
                 )
                 stack.push_async_callback(_cancel, view)
-            agenda = partial(agenda_stage.AgendaStage, strictness=options.nudges)
+            agenda = partial(
+                agenda_stage.AgendaStage, strictness=options.nudges, relevance_model=options.relevance_model
+            )
             notes = None if options.no_notes else partial(notes_stage.NotesStage, settings=self._writing)
             await run_meeting(journal, source, agenda, notes)
 
@@ -156,7 +159,7 @@ class Session:
         links = await stack.enter_async_context(dashboard)
         typer.echo(f"Dashboard: {links.chair}\nRoom view: {links.room}", err=True)
         if self._opens_browser and in_terminal:
-            await asyncio.to_thread(open_in_browser, links.chair)
+            await open_in_browser(links.chair)
 
 
 async def _cancel(task: asyncio.Task[None]) -> None:

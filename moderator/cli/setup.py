@@ -16,11 +16,19 @@ SOUND_CHECK_SECONDS = 2
 
 
 def _default_models(whisper_name: str = "base") -> "list[Model]":
-    from moderator.agenda.stage import MODELS
+    from moderator.agenda.stage import MODELS, OTHER_LANGUAGE_MODELS
     from moderator.notes.stage import models_needed
     from moderator.speech.models import SEGMENTATION, VOICES, whisper
 
-    needed = [whisper(), whisper(whisper_name), SEGMENTATION, VOICES, *MODELS, *models_needed()]
+    needed = [
+        whisper(),
+        whisper(whisper_name),
+        SEGMENTATION,
+        VOICES,
+        *MODELS,
+        *OTHER_LANGUAGE_MODELS,
+        *models_needed(),
+    ]
     return list({model.name: model for model in needed}.values())
 
 

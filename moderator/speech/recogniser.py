@@ -61,20 +61,22 @@ class Recogniser:
                 edit == "replace"
                 and new_end - new_start <= min(3, old_end - old_start + 1)
                 and any(word.lower() in self._vocabulary for word in _WORD.findall(after))
-                and self._sound_alike(_letters(before), _letters(after))
+                and self._sound_alike(before, after)
             ):
                 old[old_start:old_end] = new[new_start:new_end]
         return " ".join(old)
 
     def _sound_alike(self, heard: str, expected: str) -> bool:
         # A name that Whisper has guessed at may share little but its first letter with the real one.
-        guessed = heard[:1] == expected[:1] and not self.whisper.is_everyday(heard)
-        return guessed or SequenceMatcher(None, heard, expected).ratio() >= 0.5
+        guessed = heard[:1] == expected[:1].upper() and not self.whisper.is_everyday(_letters(heard))
+        return guessed or SequenceMatcher(None, _letters(heard), _letters(expected)).ratio() >= 0.55
 
     def _may_be_misheard(self, word: re.Match[str]) -> bool:
         mid_sentence_name = word[0].istitle() and word.string[: word.start()].rstrip()[-1:] not in ".?!"
         unusual = mid_sentence_name or not self.whisper.is_everyday(word[0])
-        return unusual and word[0].lower() not in self._vocabulary
+        if not unusual or word[0].lower() in self._vocabulary:
+            return False
+        return any(self._sound_alike(word[0], expected) for expected in self._vocabulary)
 
 
 def is_substantial(text: str) -> bool:

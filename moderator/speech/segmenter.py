@@ -19,7 +19,7 @@ SCRAP = frames(1.0)
 LOOKAHEAD = frames(0.45)
 # The pause that ends an utterance, by its length so far. Whisper does better on long ones, so short ones
 # wait for a real stop.
-_LENGTHS, _PAUSES = (5, 9, 11.5), (1.0, 0.6, 0.1)
+_LENGTHS, _PAUSES = (5, 8, 10.5), (1.0, 0.6, 0.1)
 # A short pause that comes to light later than this is no place to cut: the turn would be late.
 STALE = frames(1.5)
 # Within this many frames of each other, two utterances shared several of the model's windows.
@@ -131,7 +131,7 @@ class Segmenter:
 
     def _quietest(self, first: int, length: int) -> int:
         """The best place to cut someone who does not pause: near the end, so that the turn is not late."""
-        search = frames(1.3)
+        search = frames(0.8)
         power = np.square(self._activity.sound(first + length - search, first + length)).mean(axis=1)
         return length - search + 3 + int(np.convolve(power, np.ones(7), "valid").argmin())
 

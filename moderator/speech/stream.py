@@ -1,6 +1,7 @@
 """Sound as a source of turns: cutting and recognising run side by side, off the event loop."""
 
 import asyncio
+import time
 from dataclasses import dataclass
 
 from moderator import kept_audio
@@ -16,6 +17,7 @@ from moderator.store import VOICE_PRINTS
 
 STEPS_AHEAD = 40
 LAG_THAT_STOPS_PARTIALS = 2.0
+SECONDS_BETWEEN_PARTIALS = 0.6
 SILENT_SECONDS_TO_PAUSE = 600
 
 
@@ -41,6 +43,7 @@ class SpeechStream:
         self._steps: asyncio.Queue[_Step | None] = asyncio.Queue(STEPS_AHEAD)
         self._in_progress: tuple[float, Samples] | None = None
         self._sound_grew = asyncio.Event()
+        self._settling = False
         self._struck: list[tuple[float, float]] = []
         sound.on_record = journal.meeting.on_record
 
@@ -106,6 +109,7 @@ class SpeechStream:
 
     async def _recognise(self, emit: Emit) -> None:
         while step := await self._steps.get():
+            self._settling = bool(step.utterances)
             for utterance, prints in step.utterances:
                 events = await asyncio.to_thread(self._transcriber.settle, utterance, prints, step.now)
                 self._heard_to = utterance.end
@@ -117,7 +121,7 @@ class SpeechStream:
                             kept_audio.erase(self._journal.store.folder, [(event.start, event.end)])
                             continue
                     await emit(event)
-            self._settled_to = step.now
+            self._settled_to, self._settling = step.now, False
             await emit(Tick(at=step.now))
             self._withdraw_partial(step)
             self._pause_if_forgotten()
@@ -136,13 +140,16 @@ class SpeechStream:
     async def _show_partials(self) -> None:
         while await self._sound_grew.wait():
             self._sound_grew.clear()
-            if not self._in_progress or self._behind > LAG_THAT_STOPS_PARTIALS:
+            if not self._in_progress or self._settling or self._behind > LAG_THAT_STOPS_PARTIALS:
                 continue
             start, sound = self._in_progress
+            next_due = time.monotonic() + SECONDS_BETWEEN_PARTIALS
             text = await asyncio.to_thread(self._transcriber.provisional, sound)
             # Meanwhile the turn itself may have come out.
             if text and start >= self._heard_to and not self._is_struck(start, self._segmenter.now):
                 self._journal.announce(Partial(start=start, text=text))
+            await asyncio.sleep(next_due - time.monotonic())
+            self._sound_grew.clear()
 
     def _withdraw_partial(self, step: _Step) -> None:
         """Provisional text whose speech came to nothing must not stay on show."""

@@ -1,7 +1,6 @@
 """Whisper on short windows. The stock pipeline pads every call to 30 s, which is most of its cost."""
 
 import math
-import os
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -48,8 +47,6 @@ class Whisper:
                 str(folder),
                 device="cuda" if cuda else "cpu",
                 compute_type="auto" if cuda else "int8",
-                # Half the cores are left for segmentation, voices and notes.
-                cpu_threads=min(4, max(1, (os.cpu_count() or 2) // 2)),
                 # So that provisional text never holds up a settled turn.
                 num_workers=2,
             )
