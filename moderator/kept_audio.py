@@ -29,12 +29,16 @@ def keep(folder: Path, first_sample: int, sound: Samples) -> None:
             file.write(struct.pack("<I", min(size - counted_from, 0xFFFFFFFF)))
 
 
+def seconds_kept(folder: Path) -> float:
+    path = folder / NAME
+    return max(0, path.stat().st_size - _HEADER_BYTES) // 2 / RATE if path.exists() else 0.0
+
+
 def erase(folder: Path, stretches: Iterable[tuple[float, float]]) -> None:
     """Overwrite stretches of kept sound, if there is any, with silence."""
-    if not (folder / NAME).exists():
+    if not (length := round(seconds_kept(folder) * RATE)):
         return
     with (folder / NAME).open("r+b") as file:
-        length = (file.seek(0, 2) - _HEADER_BYTES) // 2
         for start, end in stretches:
             first = max(0, int((start - _STRIKE_MARGIN_SECONDS) * RATE))
             last = min(length, int((end + _STRIKE_MARGIN_SECONDS) * RATE))

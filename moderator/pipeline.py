@@ -8,6 +8,7 @@ import asyncio
 from collections.abc import Callable
 
 from moderator.agenda.events import Nudge
+from moderator.errors import UserError
 from moderator.events import Closing, Control, Ended, Event, Health, Notice, Partial, Passing, Strike
 from moderator.journal import Journal
 from moderator.meeting import Meeting
@@ -60,7 +61,9 @@ class _StageLoop:
             self._runner = self._runner or StageRunner(self._build, Meeting.of(self._history))
             produced = self._runner.feed(event)
         except Exception as error:  # The transcript matters more than any stage.
-            text = f"The {self._name} stage failed ({type(error).__name__}), so its results may have gaps."
+            # Only our own messages are sure to quote nothing that was said.
+            cause = error if isinstance(error, UserError) else type(error).__name__
+            text = f"The {self._name} stage failed, so its results may have gaps: {cause}"
             failure = Notice(at=event.at, subject=f"{self._name} failure", level="warning", text=text)
             produced = [] if failure.subject in self._journal.meeting.notices else [failure]
         self._history += [kept for kept in (event, *produced) if not isinstance(kept, Passing)]

@@ -62,6 +62,7 @@ def listen(
         return
 
     from moderator.cli.session import Session
+    from moderator.kept_audio import seconds_kept
     from moderator.sources.channel import Channel
     from moderator.sources.microphone import LiveSound
     from moderator.store import SPOOL
@@ -77,9 +78,9 @@ def listen(
         )
         heard = " and ".join(channel.device.name for channel in (microphone, speakers) if channel)
         typer.echo(f"Listening to {heard}.\n{MUTE_NOTICE}\nA notice to paste:\n\n{consent}\n", err=True)
-        session.hear(
-            LiveSound(microphone, speakers, session.journal.store.folder / SPOOL), session.resume_point()
-        )
+        folder = session.journal.store.folder
+        origin = max(session.journal.meeting.now, seconds_kept(folder))
+        session.hear(LiveSound(microphone, speakers, folder / SPOOL), origin)
 
 
 def _replay(options: MeetingOptions, file: Path, speed: float, is_demo: bool = False) -> None:

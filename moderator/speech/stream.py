@@ -80,6 +80,9 @@ class SpeechStream:
             case Record():
                 self._sound.on_record = control.on
                 self._last_word = control.at
+                paused = self._journal.meeting.notices.get("paused")
+                if control.on and paused and paused.level == "warning":
+                    self._journal.announce(Notice(subject="paused", text="Listening again."))
             case Strike(start=float(start), end=float(end)):
                 self._struck.append((start, end))
         self._transcriber.follow(self._journal.meeting)
