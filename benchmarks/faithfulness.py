@@ -12,7 +12,10 @@ from moderator.notes.settings import WriterSettings
 from moderator.training.corpora import read_records
 
 JUDGE = "facebook/bart-large-mnli"
-NUMBER = r"\d+|(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty|\w+[rfxnh]ty|hundred|thousand|million)"
+NUMBER = (
+    r"\d+|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|hundred|thousand|million"
+    r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty"
+)
 
 
 @cache

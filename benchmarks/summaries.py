@@ -54,7 +54,8 @@ def queries(data, count):
                 scores[f"QMSum, ask, {kind} queries"].append(score)
     report(scores)
     print(
-        f"Called not discussed: {declined}. CPU s an answer: median {np.median(seconds):.1f}, most {max(seconds):.1f}"
+        f"Called not discussed: {declined}."
+        f" CPU s an answer: median {np.median(seconds):.1f}, most {max(seconds):.1f}"
     )
 
 

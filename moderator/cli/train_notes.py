@@ -28,7 +28,7 @@ def writer(
 def decisions(
     data: Data,
     out: Out,
-    sentences: Annotated[int, typer.Option(min=100, help="How many sentences to train on.")] = 24_000,
+    sentences: Annotated[int, typer.Option(min=100, help="How many sentences to train on.")] = 15_000,
     seed: Seed = 0,
 ) -> None:
     """Train the classifier that finds decisions, actions and open questions."""

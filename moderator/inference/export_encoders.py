@@ -26,8 +26,9 @@ def export_classifier(source: Path, target: Path) -> None:
     _export(model, source, target)
 
 
-def export_pooled(source: Path, target: Path, adapter: str) -> None:
-    _export(merged(AutoModel.from_pretrained(source, attn_implementation="eager"), adapter), source, target)
+def export_pooled(source: Path, target: Path, adapter: str, layers: str) -> None:
+    model = AutoModel.from_pretrained(source, attn_implementation="eager", num_hidden_layers=int(layers))
+    _export(merged(model, adapter), source, target)
 
 
 def _export(model: Any, source: Path, target: Path) -> None:

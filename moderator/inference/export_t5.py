@@ -35,7 +35,8 @@ class _Stack(torch.nn.Module):
             self.bias_by_distance[:, MOST_TOKENS + 1 :] = -1e9
 
     def bias(self, queries: Tensor, keys: Tensor) -> Tensor:
-        return self.bias_by_distance[:, keys[None] - queries[:, None] + MOST_TOKENS]
+        bias: Tensor = self.bias_by_distance[:, keys[None] - queries[:, None] + MOST_TOKENS]
+        return bias
 
     def split(self, projection: Any, states: Tensor) -> Tensor:
         return _apply(projection, states).reshape(-1, self.heads, self.width).transpose(0, 1)
@@ -102,7 +103,8 @@ class _DecoderStep(_Stack):
 
 
 def _apply(linear: Any, states: Tensor) -> Tensor:
-    return (states.to(linear.weight.dtype) @ linear.weight.T).float()  # type: ignore[no-any-return]
+    weight: Tensor = linear.weight
+    return (states.to(weight.dtype) @ weight.T).float()
 
 
 def _normed(norm: Any, states: Tensor) -> Tensor:

@@ -13,6 +13,8 @@ from moderator.inference.sessions import load_session
 
 CHECKPOINT_FILES = ("config.json", "model.safetensors", "tokenizer.json")
 MAX_TOKENS = 256
+# The middle of an entailment model knows more about what a sentence does than its top, and is cheaper.
+TAGGER_LAYERS = 4
 
 RERANKER = Model(
     name="ms-marco-MiniLM-L6-v2-int8",
@@ -38,7 +40,7 @@ def adapted_encoder(adapter: Path) -> Model:
         repo=repo,
         files=CHECKPOINT_FILES,
         convert="moderator.inference.export_encoders:export_pooled",
-        arguments=(str(adapter.resolve()),),
+        arguments=(str(adapter.resolve()), str(TAGGER_LAYERS)),
     )
 
 

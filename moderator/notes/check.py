@@ -1,8 +1,8 @@
-"""The check on a written line, after ConFiT's kinds of error. It reads only the sentences that the line cites."""
+"""The check on a written line, after ConFiT's kinds of error. It reads only what the line cites."""
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Literal
 
 from moderator.inference.text_encoders import inference
@@ -14,22 +14,27 @@ from moderator.notes.words import REPORTING_STEMS, stem, stems, word_set, words
 
 Fault = Literal["form", "person", "number", "date", "object", "negation", "tense", "modality", "inference"]
 
-LEAST_ENTAILMENT = 0.5
+LEAST_ENTAILMENT = 0.7
+LEAST_IN_ORDER = 0.7
 _NUMBERS = word_set("""
-    zero two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
-    eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion half
+    zero two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+    seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand
+    million billion half
 """)
 _DATES = word_set("""
     monday tuesday wednesday thursday friday saturday sunday today tonight tomorrow yesterday january february
     march april june july august september october november december
 """)
+# Stems that a writer may put in place of these words.
+_SYNONYMS = {"below": "under", "elsewher": "somewhere else", "approxim": "about|roughly", "due": "because"}
 _NEGATION = re.compile(r"\b(?:not|never|nobody|nothing|none|cannot|without|neither|no(?![,.]))\b|n't\b", re.I)
 _HEDGES = word_set("might may maybe perhaps possibly probably could would if unless")
 _HEDGED_REPORTS = word_set("suggested proposed thought asked wondered guessed whether felt")
 _FUTURE = re.compile(r"\b(?:will|won't|going to|gonna|shall)\b|'ll\b", re.I)
 _REPORT = re.compile(r"^\W*(?:\w+ ){0,2}?(?:that) |^\W*(?:said|explained|reported) ")
 _UNRESOLVED = re.compile(
-    r"^(?:to |that )?(?:\w+ ){1,2}(?:it|them|that|this|those)(?:$|\W*$| (?:to|by|on|in|up|out|over|for|and|with)\b)"
+    r"^(?:to |that )?(?:\w+ ){1,2}(?:it|them|that|this|those)"
+    r"(?:\W*$| (?:to|by|on|in|up|out|over|for|and|with|today|tomorrow)\b)"
 )
 
 
@@ -45,20 +50,23 @@ def _faults(line: str, evidence: Evidence, cited: Sequence[Sentence]) -> Iterato
     said = " ".join(sentence.text for sentence in cited)
     speakers = " ".join(sentence.speaker for sentence in cited)
     content = [word for word in stems(claim) if word not in REPORTING_STEMS]
-    if not content or _repeats(claim) or (evidence.section != "note" and _UNRESOLVED.match(claim)):
+    content = [word for word in content if not re.search(_SYNONYMS.get(word, "(?!)"), said)]
+    if not content or _malformed(claim) or (evidence.section != "note" and _UNRESOLVED.match(claim)):
         yield "form"
     for word in set(words(claim)) - set(words(f"{said} {speakers}")):
         if word in _DATES:
             yield "date"
         if _is_number(word) or word == "one":
             yield "number"
-    if _moves_a_number(claim, said):
+    if _moves_a_number(claim, said) or set(re.findall("[$£€%]", claim)) - set(said):
         yield "number"
     if evidence.due and (due := due_in(claim)) and not set(stems(due)) & set(stems(evidence.due)):
         yield "date"
     if _wrong_person(claim, evidence, content, f"{said} {speakers}"):
         yield "person"
     if not set(content) <= set(stems(f"{said} {speakers}")):
+        yield "object"
+    if evidence.section == "note" and _shuffled(content, said):
         yield "object"
     if _wrong_polarity(claim, evidence, said):
         yield "negation"
@@ -74,10 +82,20 @@ def _is_number(word: str) -> bool:
     return word in _NUMBERS or word[0].isdigit()
 
 
-def _repeats(claim: str) -> bool:
-    content = stems(claim)
-    pairs = list(zip(content, content[1:], strict=False))
-    return len(set(pairs)) < len(pairs) or "<unk>" in claim or "[" in claim
+def _malformed(claim: str) -> bool:
+    pairs = list(pairwise(stems(claim)))
+    return len(set(pairs)) < len(pairs) or bool(re.search(r"<unk>|\[|^that,|[^.?!]$", claim))
+
+
+def _shuffled(content: list[str], said: str) -> bool:
+    """The same words in another order can say something else."""
+    spoken = stems(said)
+    common = [0] * (len(spoken) + 1)
+    for word in content:
+        before = common.copy()
+        for place, other in enumerate(spoken):
+            common[place + 1] = before[place] + 1 if word == other else max(before[place + 1], common[place])
+    return common[-1] < LEAST_IN_ORDER * len(content)
 
 
 def _amounts(text: str) -> list[tuple[str, set[str]]]:
@@ -96,8 +114,8 @@ def _moves_a_number(claim: str, said: str) -> bool:
     """Whether a number was cut short, or put where another one belongs."""
     spoken = _amounts(said)
     for amount, around in _amounts(claim):
-        fits = [(len(around & near), other == amount) for other, near in spoken]
-        if not fits or not max(fits)[1]:
+        own = [len(around & near) for other, near in spoken if other == amount]
+        if not own or any(len(around & near) > max(own) + 1 for _, near in spoken):
             return True
     return False
 
@@ -130,6 +148,11 @@ def _negated(text: str) -> set[str]:
 def _wrong_polarity(claim: str, evidence: Evidence, said: str) -> bool:
     if _NEGATION.search(claim):
         return not _NEGATION.search(said)
+    if (
+        re.search(r"n't (?:really )?(?:think|believe)|not sure", evidence.focus.gist)
+        and "doubted" not in claim
+    ):
+        return evidence.section == "note"
     denied = _negated(evidence.focus.gist)
     content = stems(evidence.focus.gist)
     suggestion = re.search(r"\bwhy (?:don't|not)\b", evidence.focus.gist, re.I)
@@ -153,6 +176,8 @@ def _wrong_tense(claim: str, evidence: Evidence, said: str) -> bool:
 def _wrong_modality(claim: str, focus: str, said: str) -> bool:
     written = set(words(claim))
     if "must" in written and not re.search(r"\b(?:must|ha(?:ve|s) to|got to|needs? to)\b", said):
+        return True
+    if re.search(r"(?:^|[,;] |\b(?:and|but|so|that) )if\b", focus, re.I) and not written & {"if", "whether"}:
         return True
     if written & (_HEDGES | _HEDGED_REPORTS):
         return False

@@ -8,35 +8,43 @@ _MONTH = (
 )
 _COUNT = r"(?:\d+|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)"
 _ORDINAL = (
-    r"(?:\d+(?:st|nd|rd|th)|(?:twenty[- ]|thirty[- ])?(?:first|second|third|(?:four|fif|six|seven|eigh|nin)th)"
-    r"|(?:ten|eleven|twelf|\w+teen|twentie|thirtie)th)"
+    r"(?:\d+(?:st|nd|rd|th)|(?:ten|eleven|twelf|\w+teen|twentie|thirtie)th"
+    r"|(?:twenty[- ]|thirty[- ])?(?:first|second|third|(?:four|fif|six|seven|eigh|nin)th))"
 )
 _PART = r"(?:morning|afternoon|evening|night|lunchtime|noon|midday)"
 _PERIOD = r"(?:week|weekend|month|quarter|year|sprint|term|shift)"
 _DAY = (
     rf"(?:(?:(?:next|this) )?{_WEEKDAY}(?: the {_ORDINAL})?(?: {_PART})?(?: (?:next|this) week)?"
-    rf"|(?:the day after )?tomorrow(?: {_PART})?|today|tonight|this {_PART}"
-    rf"|(?:the )?(?:{_ORDINAL}|\d+) (?:of )?{_MONTH}|{_MONTH} (?:the )?(?:{_ORDINAL}|\d\d?)|(?:next|this) {_PERIOD})"
+    rf"|(?:the day after )?tomorrow(?: {_PART})?|today|tonight|this {_PART}|(?:next|this) {_PERIOD}"
+    rf"|(?:the )?(?:{_ORDINAL}|\d+) (?:of )?{_MONTH}|{_MONTH} (?:the )?(?:{_ORDINAL}|\d\d?))"
     rf"(?: at {_COUNT}(?: o'clock| ?[ap]m)?)?"
 )
 # "The first" is a date only where no noun follows it.
 _BARE_DATE = rf"the {_ORDINAL}(?=\s*(?:[,.?!;]|$|(?:and|so|at|if|or|then|please|though|because)\b))"
-_END = rf"(?:the )?(?:end|start|beginning|middle|close) of (?:the |this |next )?(?:day|play|business|{_PERIOD}|{_MONTH}|{_DAY})"
+_END = (
+    r"(?:the )?(?:end|start|beginning|middle|close) of (?:the |this |next )?"
+    rf"(?:day|play|business|{_PERIOD}|{_MONTH}|{_DAY})"
+)
 _OCCASION = (
     r"(?:(?:the|our|this|that|next|\w+day's) (?:[\w-]+ ){0,2}?"
     r"(?:meeting|call|session|release|review|launch|stand-?up|weekend|holidays?|deadline|audit|inspection)"
-    r"|next time|lunch|Christmas|Easter|EOD|EOW|month[- ]end|we (?:next )?meet(?: again)?|I (?:leave|go home))"
+    r"|next time|lunch|Christmas|Easter|EOD|EOW|month[- ]end|we (?:next )?meet(?: again)?|I (?:leave|go))"
 )
+_HOUR = rf"{_COUNT}(?::\d\d| o'clock| ?[ap]m)(?: {_DAY})?"
+_SPAN = rf"(?:{_COUNT}|an?|(?:a )?couple of|(?:a )?few) (?:hour|day|week|fortnight|month)s?"
 _DEADLINE = re.compile(
-    rf"\b(?:(?:by|before|until|till|no later than|ahead of|in time for) "
-    rf"(?:{_END}|{_DAY}|{_BARE_DATE}|{_OCCASION}|{_MONTH}|{_PART}|{_COUNT}(?::\d\d| o'clock| ?[ap]m)(?: {_DAY})?)"
-    rf"|(?:with)?in (?:the next )?(?:{_COUNT}|an?|a couple of|a few|couple of|few|thirty) (?:hour|day|week|fortnight|month)s?)\b",
+    r"\b(?:(?:by|before|no later than|ahead of|in time for|(?:(?<=give me )|(?<=give us ))(?:un)?till?) "
+    rf"(?:{_END}|{_DAY}|{_BARE_DATE}|{_OCCASION}|{_MONTH}|{_PART}|{_HOUR})"
+    rf"|(?:with)?in (?:the next )?{_SPAN})\b",
     re.I,
 )
+# A weekday with nothing before it is a date only at the end of a clause; elsewhere it is a thing's name.
 _DATE = re.compile(
-    rf"(?<!last )\b(?:(?:(?:first thing|early|later|on|for|at) )*(?:{_END}|{_DAY})|on {_BARE_DATE}|first thing"
-    r"|(?:(?:straight|right) )?after (?:lunch|(?:the|this) (?:call|meeting)|this(?=[,.]| and))|over the weekend"
-    r"|(?:for|at|on) (?:the|our) next (?:meeting|call))\b(?!'s (?!fine|good|ok))",
+    rf"(?<!last )\b(?:(?:(?:first thing|early|later|on|for|at) )+(?:{_END}|{_DAY})|{_END}"
+    rf"|(?!{_WEEKDAY}){_DAY}|(?<!the )(?<!and ){_DAY}(?=\s*(?:[,.?!;]|$|'s (?:fine|good|ok)))"
+    rf"|on {_BARE_DATE}|first thing|over the weekend|(?:for|at|on) (?:the|our) next (?:meeting|call)"
+    r"|(?:(?:straight|right) )?after (?:lunch|(?:the|this) (?:call|meeting)|this(?=[,.]| and)))"
+    r"\b(?!'s (?!fine|good|ok))",
     re.I,
 )
 

@@ -15,7 +15,7 @@ from moderator.notes.words import length, stems, words
 Floats = NDArray[np.float64]
 
 WINDOW_WORDS = 50
-RERANKED = 24
+RERANKED = 32
 ANSWER_WORDS = 62
 # How far, in words, a match makes the talk around it likelier to hold the answer.
 REACH = 220
@@ -53,7 +53,11 @@ def locate(
         ):
             break
         sentence = sentences[index]
-        if stems(sentence.gist) and len(turns_of([*chosen, sentence])) <= MOST_CITED:
+        if (
+            stems(sentence.gist)
+            and length(sentence.gist) > 1
+            and len(turns_of([*chosen, sentence])) <= MOST_CITED
+        ):
             chosen.append(sentence)
     return chosen
 
@@ -87,16 +91,20 @@ class Search:
         self.coverage = 0.0
         for number in np.argsort(-(lexical + regional), kind="stable")[:RERANKED]:
             window = windows[number]
-            score = _relevance(question, sentences[window]) if english else 20 * lexical[number]
+            score = (
+                _relevance(question, sentences[window], titles[window.start])
+                if english
+                else 20 * lexical[number]
+            )
             self.relevance[window] = np.maximum(self.relevance[window], score)
-            around = found[max(0, number - 1) : number + 2].max(axis=0) > 0
-            self.coverage = max(self.coverage, float(around @ self._rarity))
+            around = [found[max(0, number - reach) : number + reach + 1].max(axis=0) > 0 for reach in (1, 8)]
+            self.coverage = max(self.coverage, float(np.mean(around, axis=0) @ self._rarity))
 
     def discussed(self) -> bool:
         """Either the question's rarer words come together somewhere, or a window plainly answers it."""
         if not self._english:
             return self.coverage >= 0.2
-        return bool(self.relevance.max() + 5 * self.coverage >= -6)
+        return bool(self.relevance.max() + 8 * self.coverage**2 >= -5.2)
 
     def worth(self) -> Floats:
         """How much each sentence belongs in the answer."""
@@ -113,7 +121,7 @@ class Search:
         matches = (self._counts > 0) @ self._rarity
         # What follows the question's words is often the answer, in other words.
         replies = np.concatenate([[0], matches[:-1]])
-        answers = np.maximum(self.relevance - self.relevance.max(), -12) / 8
+        answers = np.maximum(self.relevance - self.relevance.max(), -12) / 7
         nearness = self._nearness / max(1e-9, self._nearness.max())
         worth: Floats = answers + 0.3 * nearness + 0.6 * matches + 0.3 * replies + own
         return worth
@@ -137,10 +145,10 @@ def _windows(sizes: NDArray[np.int64]) -> list[slice]:
     return [slice(int(start), int(stop)) for start, stop in zip(starts, stops, strict=True)]
 
 
-def _relevance(question: str, window: Sequence[Sentence]) -> float:
+def _relevance(question: str, window: Sequence[Sentence], title: str) -> float:
     speakers = [sentence.speaker for sentence in window]
     text = " ".join(
         sentence.gist if sentence.speaker == previous else f"{sentence.speaker}: {sentence.gist}"
         for sentence, previous in zip(window, ["", *speakers], strict=False)
     )
-    return float(text_encoder(RERANKER)(question, text)[0])
+    return float(text_encoder(RERANKER)(question, f"{title}. {text}" if title else text)[0])

@@ -28,14 +28,16 @@ def name_pattern(names: Iterable[str]) -> str:
 
 
 _NAME = r"(?!I\b)[A-ZÀ-Þ][^\W\d_]+(?: [A-ZÀ-Þ][^\W\d_]+)?"
+_CLAUSE_START = r"(?:^|[,—] |\b(?:and|so|then) )"
 _GIVEN_A_TASK = re.compile(
-    rf"(?:^|[,—] |\b(?:and|so|then) )({_NAME})(?:,| —)? (?:(?:can|could|would|will|do|are|if) you|you\b|please|your\b)"
-    rf"|(?:^|[,—] |\b(?:and|so|then) )({_NAME})(?:, [^,]+,)?(?:'ll| will|(?:'s| is) (?:going|gonna)| can| to| has)\b"
-    rf"|\b(?:[Aa]ction (?:item )?(?:on|for)|have|putting|put) ({_NAME})"
+    rf"{_CLAUSE_START}({_NAME})(?:,| —)? (?:(?:can|could|would|will|do|are|if) you|your?\b|please)"
+    rf"|{_CLAUSE_START}({_NAME})(?:, [^,]+,)?(?:'ll| will|(?:'s| is) (?:going|gonna)| can| to| has)\b"
+    rf"|\b(?:[Aa]ction (?:item )?(?:on|for)|[Ll]et's have|putting) ({_NAME})"
     rf"|^({_NAME}),|, ({_NAME})[?.,]"
 )
 _NOT_NAMES = re.compile(
-    r"\w+(?:day|ly)|Tomorrow|Tonight|Meanwhile|Otherwise|Action|Nobody|People|Next|First|Last"
+    r"(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun|To)day|\w{4,}ly|Tomorrow|Tonight|Meanwhile|Otherwise|Action"
+    r"|Nobody|People|Next|First|Last|Good|Great|Fine|Perfect|Lovely|Sorry|Need|Needs|However|Plus|Again"
 )
 
 

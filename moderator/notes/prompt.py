@@ -8,7 +8,8 @@ from moderator.notes.evidence import Evidence
 from moderator.notes.names import name_pattern, short_names
 
 _OPENING = re.compile(
-    r"^(?:The group agreed|It remains open|Someone needs|.{1,60}? (?:will|said|\w+ed(?= that)))(?: to| that)? "
+    r"^(?:The group agreed|It remains open|Someone needs|.{1,60}? (?:will|said|\w+ed(?= that)))"
+    r"(?: to| that)? "
 )
 # One token each, where a real name may be long, or in a script that the writer cannot spell.
 _ALIASES = (
@@ -38,10 +39,11 @@ def _opening(evidence: Evidence) -> tuple[str, str]:
             return "The group", "agreed"
         case "question":
             return "It", "remains open"
+        case "action" if evidence.owner:
+            return _as_called(evidence.owner, evidence), "will"
         case "action":
-            return (
-                (_as_called(evidence.owner, evidence), "will") if evidence.owner else ("Someone", "needs to")
-            )
+            ours = re.search(r"\bwe(?:'ll| will|'re| are)\b", evidence.focus.text, re.I)
+            return ("The group", "will") if ours else ("Someone", "needs to")
     return evidence.focus.speaker, ""
 
 

@@ -12,6 +12,7 @@ from moderator.notes.moves import Move
 from moderator.notes.prompt import claim_of
 from moderator.notes.sentences import Sentence
 from moderator.notes.tagger import tagger
+from moderator.notes.words import stems
 
 # A line is compared with this many others, so that its cost does not grow with the meeting.
 MOST_COMPARED = 60
@@ -25,22 +26,31 @@ def takes_back(sentence: Sentence, decides: bool) -> bool:
     )
 
 
-def reversed_decision(meeting: Meeting, sentences: Sequence[Sentence], index: int) -> Line | None:
-    """The decision that `sentences[index]` takes back, judged by the talk around it."""
+def reversed_decision(
+    meeting: Meeting, sentences: Sequence[Sentence], index: int, replaced: bool
+) -> Line | None:
+    """The decision that `sentences[index]` takes back, judged by the talk around it.
+
+    Unless a new decision follows, "forget it" more often drops a passing idea, so it must name its object.
+    """
     sentence = sentences[index]
-    close = " ".join(near.gist for near in sentences[index : index + 3])
-    wide = " ".join(near.gist for near in sentences[max(0, index - 5) : index + 3])
+    close = " ".join(near.gist for near in sentences[index : index + (3 if replaced else 1)])
+    wide = " ".join(near.gist for near in sentences[max(0, index - 8) : index + 4])
 
     def fit(line: Line) -> float:
+        if not replaced:
+            return likeness(claim_of(line), close)
         said = " ".join(meeting.turns[turn].text for turn in line.turns if turn in meeting.turns)
+        shared = len(set(stems(claim_of(line))) & set(stems(wide)))
         same_item = line.item is not None and line.item == meeting.agenda.item_at(sentence.start)
         just_now = sentence.start - time_of(line, meeting) < 2 * SAME_BREATH
-        return max(likeness(claim_of(line), close), likeness(said, wide)) + 0.1 * same_item + 0.15 * just_now
+        alike = max(likeness(claim_of(line), close), likeness(said, wide))
+        return alike + 0.08 * (min(shared, 3) - 1) + 0.08 * same_item + 0.15 * just_now
 
     decisions = meeting.notes.section("decision")[-MOST_COMPARED:]
     earlier = [line for line in decisions if (key_of(line.id) or sentence.key) < sentence.key]
     best = max(earlier, key=fit, default=None)
-    return best if best and fit(best) >= 0.4 else None
+    return best if best and fit(best) >= 0.42 else None
 
 
 def reconciled(meeting: Meeting, new: Line) -> list[Line] | None:
@@ -69,7 +79,7 @@ def reconciled(meeting: Meeting, new: Line) -> list[Line] | None:
 
 
 def _improves(new: Line, old: Line, same_breath: bool) -> bool:
-    """A ruling is better than the proposal just before it, and a task with an owner or date than one without."""
+    """A ruling beats the proposal just before it, and a task beats one that lacks its owner or date."""
     if new.section == "action":
         return new.owner not in (None, old.owner) or new.due not in (None, old.due)
     return same_breath

@@ -1,7 +1,8 @@
 """From evidence to a line of the minutes: write it, cite it, check it, and quote if it fails."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from moderator.events import Notice
 from moderator.inference.models import Model
@@ -33,24 +34,32 @@ class Scribe:
 
     def write(self, evidence: Evidence, background: Sequence[str] = ()) -> Line:
         """`background` is the summary so far, which only an LLM has room for."""
-        if not (text := self._draft(evidence, background)):
-            return quoted(evidence)
-        cited = _sources(text, evidence)
-        if self._settings.check and fault_in(text, evidence, cited):
-            return quoted(evidence)
-        return _line(evidence, text, cited)
+        for text in filter(None, self._drafts(evidence, background)):
+            cited = _sources(text, evidence)
+            if not self._settings.check or not fault_in(text, evidence, cited):
+                return _line(evidence, text, cited)
+        return quoted(evidence)
 
-    def _draft(self, evidence: Evidence, background: Sequence[str]) -> str | None:
+    def _drafts(self, evidence: Evidence, background: Sequence[str]) -> Iterator[str | None]:
         if self._llm and not self._llm_rest:
             try:
-                return self._llm.write(evidence, background)
+                yield self._llm.write(evidence, background)
+                return
             except LlmError as error:
                 self._llm_rest = LINES_BEFORE_RETRYING_LLM
                 text = f"The LLM server failed ({error}), so the local writer took over."
                 self.notices.append(Notice(subject="llm", text=text, level="warning"))
         self._llm_rest = max(0, self._llm_rest - 1)
+        yield self._local_draft(evidence)
+        # A second draft has less to go wrong with: no context, and for a note the plainest opening.
+        if evidence.section == "note" and not leans_on_context(evidence.focus):
+            yield self._local_draft(replace(evidence, context=()), " said that")
+        elif evidence.section != "note" and evidence.context:
+            yield self._local_draft(replace(evidence, context=()))
+
+    def _local_draft(self, evidence: Evidence, going_on: str = "") -> str | None:
         prompt = Prompt(evidence)
-        written = seq2seq(self._writer).generate(prompt.text, prompt.opening)
+        written = seq2seq(self._writer).generate(prompt.text, prompt.opening + going_on)
         if not written or not written.startswith(prompt.opening):
             return None
         return opening(evidence) + prompt.unmasked(written.removeprefix(prompt.opening))

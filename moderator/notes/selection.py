@@ -1,6 +1,7 @@
 """Choosing the sentences that are worth a note."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -12,9 +13,9 @@ from moderator.notes.sentences import Sentence
 from moderator.notes.tagger import tagger
 from moderator.notes.words import length, stems
 
-WORDS_TO_A_NOTE = 160
+WORDS_TO_A_NOTE = 180
 SHORTLIST = 5
-LEAST_WORTH = 0.08
+LEAST_WORTH = 0.05
 _NOTEWORTHY = {
     Move.SAY: 1.0,
     Move.DONE: 0.9,
@@ -23,6 +24,14 @@ _NOTEWORTHY = {
     Move.REJECT: 0.4,
     Move.ASK: 0.3,
 }
+
+
+_MUDDLED = re.compile(
+    r"…|\.\.\.|—|^If\b|\b(?:yeah|okay|sorry|(?:kind|sort) of|I guess|I (?:don't know|dunno)|whatever|stuff"
+    r"|you know|those|that one|here|agenda|slides?|the chat|th(?:e|is) call)\b|\blike[,.]",
+    re.I,
+)
+_SPECIFIC = re.compile(r"\d| [A-Z]\w|\b(?:percent|hundred|thousand|million|because|problem|concern)")
 
 
 def noteworthy(
@@ -54,14 +63,26 @@ def _fullness(sentence: Sentence) -> float:
 def _worth(sentence: Sentence) -> float:
     moves = tagger().moves(sentence)
     informs = sum(float(moves[move]) * weight for move, weight in _NOTEWORTHY.items())
-    standing = 0.75 if leans_on_context(sentence) else 1.0
-    return informs * standing * math.sqrt(tagger().salience(sentence) * _fullness(sentence))
+    return informs * _clarity(sentence) * math.sqrt(tagger().salience(sentence) * _fullness(sentence))
 
 
-def portions(sentences: Sequence[Sentence]) -> Iterator[tuple[Sequence[Sentence], int]]:
-    """The talk in even parts, so that notes cover all of it, and how many notes each part gets."""
+def _clarity(sentence: Sentence) -> float:
+    """How well it would read to someone who was not there. The writer garbles what is garbled already."""
+    flaws = (
+        len(_MUDDLED.findall(sentence.gist)) + leans_on_context(sentence) + 0.4 * (len(sentence.turns) - 1)
+    )
+    flaws += 3 if sentence.text.endswith("?") else 1.5 * (sentence.text[-1] not in ".!")
+    return float(0.75**flaws * (1.0 if _SPECIFIC.search(sentence.gist) else 0.85))
+
+
+def portions(sentences: Sequence[Sentence], notes_so_far: int) -> Iterator[tuple[Sequence[Sentence], int]]:
+    """The talk in even parts, so that notes cover all of it, and how many notes each part gets.
+
+    Notes thin out as an item goes on, so that a long one does not swamp the minutes.
+    """
     words = sum(length(sentence.text) for sentence in sentences)
-    parts = math.ceil(words / (3 * WORDS_TO_A_NOTE))
+    to_a_note = WORDS_TO_A_NOTE * min(1.4, 0.55 + 0.09 * notes_so_far)
+    parts = math.ceil(words / (3 * to_a_note))
     for part in range(parts):
         portion = sentences[part * len(sentences) // parts : (part + 1) * len(sentences) // parts]
-        yield portion, max(1, round(words / parts / WORDS_TO_A_NOTE))
+        yield portion, max(1, round(words / parts / to_a_note))

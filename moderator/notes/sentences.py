@@ -27,6 +27,7 @@ _OPENER = re.compile(
     r"|(?:well|right|yes|now|also|then|look|actually|fine|good|great|sure|cool|sorry),\s+)+",
     re.I,
 )
+_TRAILING_OFF = re.compile(r"(?:, (?:and|but|so|or|yeah)\b(?: (?:so|yeah|then))?)+[.…,]*$")
 _BOUNDARY = re.compile(
     r"(?<=[.?!])(?<!\b[A-Z]\.)(?<!\b[DM]r\.)(?<!\bMs\.)(?<!\bMrs\.)(?<!\bSt\.)(?<!\bHon\.)(?<!\.\.\.)"
     r"\s+(?![a-z])|(?<=[。？！।])\s*"
@@ -51,7 +52,7 @@ class Sentence:
     @property
     def gist(self) -> str:
         """Without the "Okay, so" that it opens with."""
-        text = _OPENER.sub("", self.text) or self.text
+        text = _TRAILING_OFF.sub(".", _OPENER.sub("", self.text) or self.text)
         return text[0].upper() + text[1:]
 
 
@@ -122,5 +123,6 @@ def _joined(first: Sentence, second: Sentence) -> Sentence:
         if word != "I" and word.lower() in FUNCTION_WORDS
         else second.text
     )
-    text = f"{first.text.rstrip('.…')} {rest}"
+    # Captions put a full stop wherever a cue ends.
+    text = f"{re.sub(r'[.]$', ',', first.text.removesuffix('...').removesuffix('…'))} {rest}"
     return replace(first, text=text, turns=first.turns + second.turns, end=second.end)

@@ -27,8 +27,9 @@ NOTES_EVERY = 100.0
 WAIT_FOR_REPLIES = 15.0
 WAIT_IN_SILENCE = 45.0
 REPLIES = 4
-# A tangent's edges are uncertain, and a decision often comes just before one.
+# A tangent's edges are uncertain. A decision often comes just before one, and a note there is seldom missed.
 TANGENT_MARGIN = 15.0
+NOTE_MARGIN = -7.0
 # Loading the writer costs more than hearing a clip this short, whose notes are as clear in its own words.
 SHORT_CLIP = 100.0
 
@@ -125,16 +126,18 @@ class NotesStage:
         meeting, talk = self._meeting, excerpt(self._meeting, turns)
         if not talk.inside or not is_english(meeting):
             return
-        found = dict(find_outcomes(talk.sentences, talk.inside, self._speakers))
+        ahead = range(talk.inside.start, min(len(talk.sentences), talk.inside.stop + 3))
+        found = dict(find_outcomes(talk.sentences, ahead, self._speakers))
+        decided = {index for index, evidence in found.items() if evidence.section == "decision"}
         reversal_ends = -1
         for index in talk.inside:
             sentence, evidence = talk.sentences[index], found.get(index)
             if in_tangent(meeting, sentence.start, TANGENT_MARGIN):
                 continue
-            decides = evidence is not None and evidence.section == "decision"
-            if index > reversal_ends and not again and takes_back(sentence, decides):
-                reversal_ends = index + 3
-                if undone := reversed_decision(meeting, talk.sentences, index):
+            if index > reversal_ends and not again and takes_back(sentence, index in decided):
+                replaced = not decided.isdisjoint(range(index, index + 4))
+                if undone := reversed_decision(meeting, talk.sentences, index, replaced):
+                    reversal_ends = index + 3
                     yield LineWithdrawn(id=undone.id)
             if evidence and (evidence.id in again or self._is_new(evidence.id)):
                 line = self._written(evidence)
@@ -150,7 +153,7 @@ class NotesStage:
         free = [
             sentence
             for sentence in talk.sentences[talk.inside.start : talk.inside.stop]
-            if not in_tangent(meeting, sentence.start)
+            if not in_tangent(meeting, sentence.start, NOTE_MARGIN)
             and all(
                 self._is_new(Evidence(kind, sentence).id)
                 for kind in ("note", "decision", "action", "question")
@@ -158,7 +161,8 @@ class NotesStage:
         ]
         for item, sentences in groupby(free, key=lambda sentence: meeting.agenda.item_at(sentence.start)):
             topic = meeting.agenda.items[item].title if item is not None and meeting.agenda.has_agenda else ""
-            for portion, count in portions(list(sentences)):
+            so_far = sum(line.item == item for line in meeting.notes.section("note"))
+            for portion, count in portions(list(sentences), so_far):
                 known = [claim_of(line) for line in self._context.summary()]
                 for sentence in noteworthy(portion, count, english, topic, known):
                     yield (
@@ -190,7 +194,7 @@ class NotesStage:
     def _leave_out(self, tangent: Tangent) -> Iterator[Event]:
         self._tangents[tangent.id] = tangent
         for line in self._own_lines():
-            margin = 0.0 if line.section in ("note", "summary") else TANGENT_MARGIN
+            margin = NOTE_MARGIN if line.section in ("note", "summary") else TANGENT_MARGIN
             if in_tangent(self._meeting, time_of(line, self._meeting), margin):
                 yield LineWithdrawn(id=line.id)
 
@@ -211,7 +215,7 @@ class NotesStage:
             fresh = [
                 event for event in self._rewritten(line) if isinstance(event, Line) and event.id == line.id
             ]
-            yield from fresh or [LineWithdrawn(id=line.id)]
+            yield fresh[0] if fresh else LineWithdrawn(id=line.id)
         if turn not in self._unjudged:
             yield from self._judge([turn])
 

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-import Stemmer
+import Stemmer  # type: ignore[import-not-found, unused-ignore]
 
 # Scripts that put no spaces between words are compared by pairs of characters.
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"

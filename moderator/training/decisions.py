@@ -11,17 +11,18 @@ from peft import LoraConfig, get_peft_model
 from sklearn.neural_network import MLPClassifier
 from transformers import AutoModel, AutoTokenizer
 
+from moderator.inference.text_encoders import ENTAILMENT, TAGGER_LAYERS
 from moderator.notes.moves import Move
 from moderator.notes.tagger import OUTCOMES, Tagger, in_context
 from moderator.notes.words import length
 from moderator.training.corpus_meetings import corpus_passage, linked_meetings
-from moderator.training.exchanges import exchange
+from moderator.training.exchanges import exchange, ratification
 from moderator.training.lora import batches_of, fit, save_adapter, training_device
 from moderator.training.passages import Label, Passage, written_passages
 
-BASE = "sentence-transformers/all-MiniLM-L6-v2"
-BATCH = 32
-RATE = 2e-3
+BATCH = 24
+HEAD_BATCHES = 80
+RATE = 8e-4
 EXCERPT = 30
 # Most of these are neither tasks nor decisions, so they are what is worth learning from.
 _SOUNDS_BINDING = re.compile(
@@ -42,58 +43,82 @@ def move_examples(meetings: Sequence[Passage], count: int, random: Random) -> li
     written = _examples(written_passages())
     known = {text for text, _ in written}
     framed: list[Example] = []
-    while len(framed) < 0.33 * count:
+    while len(framed) < 0.27 * count:
         fresh = (example for example in _examples([exchange(random)]) if example[0] not in known)
         framed += [example for example in fresh if length(example[0]) > 4 or random.random() < 0.4]
     spoken = _examples(meetings)
     weights = [
-        12 if label.section else 2.5 if _SOUNDS_BINDING.search(text) else 1 if length(text) > 5 else 0.2
+        20 if label.section else 2.5 if _SOUNDS_BINDING.search(text) else 1 if length(text) > 5 else 0.2
         for text, label in spoken
     ]
     return [
-        *written * max(1, round(0.27 * count / len(written))),
+        *written * max(1, round(0.35 * count / len(written))),
         *framed,
-        *random.choices(spoken, weights, k=int(0.4 * count)),
+        *random.choices(spoken, weights, k=int(0.38 * count)),
     ]
 
 
 def train_moves(examples: Sequence[Example], out: Path, seed: int) -> None:
     torch.manual_seed(seed)
     random, device = Random(seed), training_device()
-    tokenizer = AutoTokenizer.from_pretrained(BASE)
-    config = LoraConfig(r=24, lora_alpha=48, target_modules=r"encoder\..*\.(query|key|value|dense)")
-    encoder = get_peft_model(AutoModel.from_pretrained(BASE), config)
-    head = torch.nn.Linear(encoder.config.hidden_size, len(Move) + 1)
-    model = torch.nn.ModuleList([encoder, head]).to(device)
+    tokenizer = AutoTokenizer.from_pretrained(ENTAILMENT.repo)
+    base = AutoModel.from_pretrained(ENTAILMENT.repo, num_hidden_layers=TAGGER_LAYERS)
+    adapted = r"encoder\.layer\.[1-9]\..*\.(query|key|value|dense)"
+    encoder = get_peft_model(base, LoraConfig(r=16, lora_alpha=32, target_modules=adapted)).to(device).eval()
 
-    def loss_of(batch: list[Example]) -> torch.Tensor:
-        # Recognisers and captions often leave the punctuation out.
-        texts = [re.sub(r"[,.?]", "", text) if random.random() < 0.1 else text for text, _ in batch]
-        inputs = tokenizer(texts, padding=True, truncation=True, max_length=80, return_tensors="pt").to(
-            device
-        )
-        mask = inputs["attention_mask"][..., None]
-        scores = head((encoder(**inputs).last_hidden_state * mask).sum(dim=1) / mask.sum(dim=1))
-        allowed = torch.tensor([[move in label.moves for move in Move] for _, label in batch], device=device)
-        moves = scores[:, :-1].log_softmax(dim=1)
-        wrong_move = -moves.masked_fill(~allowed, -1e4).logsumexp(dim=1).mean() - 0.02 * moves.mean()
-        salience = torch.tensor([label.salience for _, label in batch], device=device)
-        loss: torch.Tensor = wrong_move + torch.nn.functional.binary_cross_entropy_with_logits(
-            scores[:, -1], salience
-        )
-        return loss
+    def vectors(batch: Sequence[Example]) -> torch.Tensor:
+        # Recognisers and captions often leave out punctuation and capitals.
+        texts = [re.sub(r"[,.?]", "", text.lower()) if random.random() < 0.08 else text for text, _ in batch]
+        inputs = tokenizer(texts, padding=True, truncation=True, max_length=64, return_tensors="pt")
+        mask = inputs.to(device)["attention_mask"][..., None]
+        pooled: torch.Tensor = (encoder(**inputs).last_hidden_state * mask).sum(dim=1) / mask.sum(dim=1)
+        return pooled
 
     # Lengths are blurred further than usual, or a batch would hold copies of one sentence.
     batches = batches_of(examples, BATCH, lambda example: len(example[0]) + random.randrange(20), random)
-    fit(model, batches, loss_of, RATE, out / "checkpoint.pt")
+    # The head is fitted first: a random one would pull the encoder away from what it knows.
+    first = batches[-HEAD_BATCHES:]
+    with torch.no_grad():
+        sample = torch.cat([vectors(batch) for batch in first])
+    mean, spread = sample.mean(dim=0), 4 * sample.std(dim=0)
+    head = torch.nn.Linear(len(mean), len(Move) + 1, device=device)
+    optimizer = torch.optim.AdamW(head.parameters(), lr=0.01, weight_decay=1.0)
+    for _ in range(100):
+        torch.autograd.backward(
+            _loss(head((sample - mean) / spread), [each for batch in first for each in batch])
+        )
+        optimizer.step()
+        optimizer.zero_grad()
+
+    model = torch.nn.ModuleList([encoder, head])
+    fit(
+        model,
+        batches,
+        lambda batch: _loss(head((vectors(batch) - mean) / spread), batch),
+        RATE,
+        out / "checkpoint.pt",
+    )
     save_adapter(encoder, out)
-    np.savez(out / "moves.npz", weight=head.weight.numpy(force=True), bias=head.bias.numpy(force=True))
+    weight = head.weight / spread
+    np.savez(
+        out / "moves.npz", weight=weight.numpy(force=True), bias=(head.bias - weight @ mean).numpy(force=True)
+    )
+
+
+def _loss(scores: torch.Tensor, batch: Sequence[Example]) -> torch.Tensor:
+    """Any of a sentence's possible moves counts as right. The last score is its salience."""
+    allowed = scores.new_tensor([[move in label.moves for move in Move] for _, label in batch]).bool()
+    moves = scores[:, :-1].log_softmax(dim=1)
+    wrong_move = -moves.masked_fill(~allowed, -1e4).logsumexp(dim=1).mean() - 0.02 * moves.mean()
+    salience = scores.new_tensor([label.salience for _, label in batch])
+    return wrong_move + torch.nn.functional.binary_cross_entropy_with_logits(scores[:, -1], salience)
 
 
 def train_outcomes(tagger: Tagger, meetings: Sequence[Passage], sentences: int, out: Path, seed: int) -> None:
     random, noise = Random(seed), np.random.default_rng(seed)
     # The tagger has seen the written material, so its scores there are blurred to what new talk gets.
     blurred = written_passages() * 8 + [exchange(random) for _ in range(sentences // 6)]
+    blurred += [ratification(random) for _ in range(sentences // 25)]
     features, outcomes = [], []
     for passages, blur in ((blurred, 1.3), (_excerpts(meetings, sentences // EXCERPT, random), 0.0)):
         for passage in passages:

@@ -42,6 +42,19 @@ def exchange(random: Random) -> Passage:
     return scene.passage
 
 
+def ratification(random: Random) -> Passage:
+    """Whatever is put to the room and carried is a decision, however little it sounds like one."""
+    scene = _Scene(random)
+    scene.talk(random.randrange(3))
+    move, text = random.choice([(move, text) for move, text in _small_talk() if 4 < len(text.split()) < 16])
+    scene.passage.add(scene.first, move, text, "agreed to it.")
+    scene.say(scene.first, Move.POLL)
+    scene.say(scene.second, random.choice([Move.AGREE, Move.AGREE, Move.SETTLE, Move.NOD]))
+    scene.say(scene.third, random.choice([Move.AGREE, Move.SETTLE]))
+    scene.talk(random.randrange(3))
+    return scene.passage
+
+
 class _Scene:
     def __init__(self, random: Random) -> None:
         self.random = random
@@ -83,6 +96,10 @@ class _Scene:
     def ruling(self) -> None:
         if self.chance(0.15):
             self.say(self.first, Move.REVERSE, "redecide", f"agreed to {self.choice}.")
+        elif self.chance(0.3):
+            slots = {"choice": self.choice, "subject": self.pick("subject")}
+            text, line = self.pick("verdict").format(**slots).split(" | ")
+            self.passage.add(self.first, Move.DECIDE, text, line)
         else:
             if self.chance(0.2):
                 self.say(self.first, Move.REVERSE)

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from itertools import pairwise
 
 import pytest
 
@@ -72,7 +73,7 @@ def test_the_chairs_edits_stand(garden):
     garden.feed(
         Correct(turn=17, text="Theo, can you design the flyers?"), Correct(turn=8, text="I'll post it.")
     )
-    assert [line.text for line in garden.close().lines("action")][0] == "Mine."
+    assert garden.close().lines("action")[0].text == "Mine."
     assert len(garden.lines("action")) == 2
 
 
@@ -113,7 +114,7 @@ def test_notes_come_at_least_every_two_minutes():
     script = "\n".join(f"Ana: The {place} {fact} this year." for place in places for fact in facts * 2)
     run = Run().feed(*events_of(script, seconds=15))
     times = [0, *(event.at for event in run.log if isinstance(event, Line)), run.meeting.now]
-    assert max(later - earlier for earlier, later in zip(times, times[1:], strict=False)) <= 120
+    assert max(later - earlier for earlier, later in pairwise(times)) <= 120
 
 
 def test_one_long_cue_gives_all_its_lines():
