@@ -28,6 +28,7 @@ _DATES = word_set("""
 # Stems that a writer may put in place of these words.
 _SYNONYMS = {"below": "under", "elsewher": "somewhere else", "approxim": "about|roughly", "due": "because"}
 _NEGATION = re.compile(r"\b(?:not|never|nobody|nothing|none|cannot|without|neither|no(?![,.]))\b|n't\b", re.I)
+_WHY_NOT = re.compile(r"\b(?:why (?:don't|not)|no (?:objection|opposition)|not hearing)", re.I)
 _HEDGES = word_set("might may maybe perhaps possibly probably could would if unless")
 _HEDGED_REPORTS = word_set("suggested proposed thought asked wondered guessed whether felt")
 _FUTURE = re.compile(r"\b(?:will|won't|going to|gonna|shall)\b|'ll\b", re.I)
@@ -62,6 +63,10 @@ def _faults(line: str, evidence: Evidence, cited: Sequence[Sentence]) -> Iterato
         yield "number"
     if evidence.due and (due := due_in(claim)) and not set(stems(due)) & set(stems(evidence.due)):
         yield "date"
+    # Whom "them" stands for in "I'll ring them" cannot be told from the words, and a guess is often wrong.
+    contact = re.search(r"\b(call|ring|phone|ask|tell|e-?mail|chase) (?:them|him|her)\b", evidence.focus.text)
+    if contact and f"{contact[1]} " in claim and contact[0] not in claim:
+        yield "person"
     if _wrong_person(claim, evidence, content, f"{said} {speakers}"):
         yield "person"
     if not set(content) <= set(stems(f"{said} {speakers}")):
@@ -153,9 +158,11 @@ def _wrong_polarity(claim: str, evidence: Evidence, said: str) -> bool:
         and "doubted" not in claim
     ):
         return evidence.section == "note"
+    if evidence.section == "decision" and _NEGATION.search(evidence.focus.gist.split(",")[0]):
+        return not _WHY_NOT.search(evidence.focus.gist)
     denied = _negated(evidence.focus.gist)
     content = stems(evidence.focus.gist)
-    suggestion = re.search(r"\bwhy (?:don't|not)\b", evidence.focus.gist, re.I)
+    suggestion = _WHY_NOT.search(evidence.focus.gist)
     return not suggestion and any(word in stems(claim) and content.count(word) == 1 for word in denied)
 
 

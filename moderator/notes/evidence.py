@@ -7,7 +7,7 @@ from itertools import groupby
 
 from moderator.notes.events import Section
 from moderator.notes.sentences import Sentence
-from moderator.notes.words import length
+from moderator.notes.words import length, stems
 
 MOST_CITED = 8
 _POINTS_BACK = re.compile(r"\b(?:it|its|they|them|their|that|those|these|this|he|she|him|her|which)\b", re.I)
@@ -69,9 +69,14 @@ def leans_on_context(sentence: Sentence) -> bool:
     return bool(_POINTS_BACK.search(" ".join(sentence.gist.split()[:4])))
 
 
+def has_pronoun_object(sentence: Sentence) -> bool:
+    return bool(re.search(r"\b(?:it|them|that|those|these|one|him|her|this(?! \w))\b", sentence.gist, re.I))
+
+
 def _context_words(section: Section, focus: Sentence) -> int:
     if section != "note":
-        return 28
+        # Given context that it does not need, the writer may borrow the wrong thing from it.
+        return 28 if has_pronoun_object(focus) or len(stems(focus.gist)) < 3 else 0
     return 12 if leans_on_context(focus) or length(focus.gist) < 14 else 0
 
 

@@ -4,15 +4,21 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 
 from moderator.notes.due import due_in
+from moderator.notes.events import Section
 from moderator.notes.evidence import Evidence, gather
 from moderator.notes.moves import TASK_MOVES, Move
 from moderator.notes.names import person_given_task
 from moderator.notes.sentences import Sentence
-from moderator.notes.tagger import LOOK_AHEAD, LOOK_BACK, OUTCOMES, tagger
+from moderator.notes.tagger import LOOK_AHEAD, LOOK_BACK, OUTCOMES, Floats, tagger
 from moderator.notes.words import stems
 
-LIKELY = 0.5
+# A wrong decision in the minutes does more harm than a wrong task, which its owner will query.
+LIKELY = {"decision": 0.8, "action": 0.6, "question": 0.6}
 _ASSENT = (Move.AGREE, Move.COMMIT, Move.NOD, Move.SETTLE)
+_OBLIGATION = re.compile(
+    r"'ll\b|\b(?:will|can|could|would|should|must|going|gonna|to|please|let|needs?|action|take|me|mine|job)\b",
+    re.I,
+)
 _ANYBODY = re.compile(r"\b(?:some|any|every)(?:one|body)\b|\bone of us\b", re.I)
 
 
@@ -24,9 +30,8 @@ def find_outcomes(
     likelihoods = tagger().outcomes(sentences[first : wanted.stop + LOOK_AHEAD])
     spent: set[Sentence] = set()
     for index in wanted:
-        best = 1 + int(likelihoods[index - first, 1:].argmax())
-        section = OUTCOMES[best]
-        if section is None or likelihoods[index - first, best] < LIKELY or sentences[index] in spent:
+        section = _outcome(sentences[index], likelihoods[index - first])
+        if section is None or sentences[index] in spent:
             continue
         following = sentences[index + 1 : index + 1 + LOOK_AHEAD]
         if section == "action":
@@ -42,6 +47,21 @@ def find_outcomes(
             evidence = gather(section, sentences, index, shrug[:1])
         spent.update(sentence for sentence in evidence.support if _adds_little(sentence, evidence.focus))
         yield index, evidence
+
+
+def _outcome(sentence: Sentence, likelihoods: Floats) -> Section | None:
+    best = 1 + int(likelihoods[1:].argmax())
+    section, move = OUTCOMES[best], tagger().move(sentence)
+    if section is None or likelihoods[best] < LIKELY[section]:
+        return None
+    if section == "decision" and not re.search(r"\b(?:we|us|let's)\b", sentence.text, re.I):
+        # However warmly the room agrees, "I'll do it" is a task, and "I've got one" is only news.
+        if re.match(r"I(?:'ll| will| can|'m going to)\b", sentence.gist):
+            section = "action"
+        elif re.match(r"I\b", sentence.gist) and move not in (Move.DECIDE, Move.PROPOSE, Move.POLL):
+            return None
+    doubtful = tagger().moves(sentence)[move] < 0.8 and not _OBLIGATION.search(sentence.text)
+    return None if section == "action" and doubtful else section
 
 
 def _action(sentences: Sequence[Sentence], index: int, speakers: Collection[str]) -> Evidence:

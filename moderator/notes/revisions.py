@@ -17,7 +17,9 @@ from moderator.notes.words import stems
 # A line is compared with this many others, so that its cost does not grow with the meeting.
 MOST_COMPARED = 60
 SAME_BREATH = 45.0
-_IN_PLACE_OF = re.compile(r"\b(?:instead(?! of)|after all|make (?:that|it)\b(?! a ))", re.I)
+_IN_PLACE_OF = re.compile(
+    r"\b(?:instead\b(?! of)|after all|make that\b|forget|scrap|scratch|revers\w+|change of plan)", re.I
+)
 
 
 def takes_back(sentence: Sentence, decides: bool) -> bool:
@@ -41,11 +43,11 @@ def reversed_decision(
         if not replaced:
             return likeness(claim_of(line), close)
         said = " ".join(meeting.turns[turn].text for turn in line.turns if turn in meeting.turns)
-        shared = len(set(stems(claim_of(line))) & set(stems(wide)))
+        shared = sum(len(set(stems(claim_of(line))) & set(stems(near))) for near in (close, wide))
         same_item = line.item is not None and line.item == meeting.agenda.item_at(sentence.start)
         just_now = sentence.start - time_of(line, meeting) < 2 * SAME_BREATH
         alike = max(likeness(claim_of(line), close), likeness(said, wide))
-        return alike + 0.08 * (min(shared, 3) - 1) + 0.08 * same_item + 0.15 * just_now
+        return alike + 0.08 * (min(shared, 4) - 1) + 0.08 * same_item + 0.15 * just_now
 
     decisions = meeting.notes.section("decision")[-MOST_COMPARED:]
     earlier = [line for line in decisions if (key_of(line.id) or sentence.key) < sentence.key]

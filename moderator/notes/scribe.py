@@ -1,6 +1,5 @@
 """From evidence to a line of the minutes: write it, cite it, check it, and quote if it fails."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -9,7 +8,7 @@ from moderator.inference.models import Model
 from moderator.inference.seq2seq import adapted_writer, seq2seq
 from moderator.notes.check import fault_in
 from moderator.notes.events import Line
-from moderator.notes.evidence import Evidence, in_order, leans_on_context, quote, turns_of
+from moderator.notes.evidence import Evidence, has_pronoun_object, in_order, leans_on_context, quote, turns_of
 from moderator.notes.llm import Llm, LlmError
 from moderator.notes.prompt import Prompt, opening
 from moderator.notes.sentences import Sentence
@@ -68,11 +67,7 @@ class Scribe:
 def quoted(evidence: Evidence) -> Line:
     """The words themselves, after the sentence that they lean on if they do."""
     focus = evidence.focus
-    vague = (
-        evidence.section != "note"
-        and len(stems(focus.gist)) < 5
-        and re.search(r"\b(?:it|them|that)\b", focus.gist)
-    )
+    vague = evidence.section != "note" and len(stems(focus.gist)) < 5 and has_pronoun_object(focus)
     cited = [*(evidence.context[-1:] if vague or leans_on_context(focus) else ()), focus, *evidence.support]
     return _line(evidence, quote(cited), cited)
 

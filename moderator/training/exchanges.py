@@ -46,8 +46,8 @@ def ratification(random: Random) -> Passage:
     """Whatever is put to the room and carried is a decision, however little it sounds like one."""
     scene = _Scene(random)
     scene.talk(random.randrange(3))
-    move, text = random.choice([(move, text) for move, text in _small_talk() if 4 < len(text.split()) < 16])
-    scene.passage.add(scene.first, move, text, "agreed to it.")
+    said = [text for move, text in _small_talk() if move == Move.SAY and 4 < len(text.split()) < 16]
+    scene.passage.add(scene.first, Move.SAY, random.choice(said), "agreed to it.")
     scene.say(scene.first, Move.POLL)
     scene.say(scene.second, random.choice([Move.AGREE, Move.AGREE, Move.SETTLE, Move.NOD]))
     scene.say(scene.third, random.choice([Move.AGREE, Move.SETTLE]))
