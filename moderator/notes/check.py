@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from typing import Literal
 
 from moderator.inference.text_encoders import inference
-from moderator.notes.due import due_in
+from moderator.notes.due import amended_date, due_in
 from moderator.notes.evidence import Evidence
 from moderator.notes.prompt import opening
 from moderator.notes.sentences import Sentence
@@ -33,6 +33,8 @@ _HEDGES = word_set("might may maybe perhaps possibly probably could would if unl
 _HEDGED_REPORTS = word_set("suggested proposed thought asked wondered guessed whether felt")
 _FUTURE = re.compile(r"\b(?:will|won't|going to|gonna|shall)\b|'ll\b", re.I)
 _REPORT = re.compile(r"^\W*(?:\w+ ){0,2}?(?:that) |^\W*(?:said|explained|reported) ")
+# A note reports what was said: it must not read as a task, nor keep the "you" of a question.
+_PROMISE = re.compile(r"will |would |asked (?!whether|if|about|how|what|why|wh)|asked .*\byou\b")
 _UNRESOLVED = re.compile(
     r"^(?:to |that )?(?:\w+ ){1,2}(?:it|them|that|this|those)"
     r"(?:\W*$| (?:to|by|on|in|up|out|over|for|and|with|today|tomorrow)\b)"
@@ -52,7 +54,8 @@ def _faults(line: str, evidence: Evidence, cited: Sequence[Sentence]) -> Iterato
     speakers = " ".join(sentence.speaker for sentence in cited)
     content = [word for word in stems(claim) if word not in REPORTING_STEMS]
     content = [word for word in content if not re.search(_SYNONYMS.get(word, "(?!)"), said)]
-    if not content or _malformed(claim) or (evidence.section != "note" and _UNRESOLVED.match(claim)):
+    misshapen = _PROMISE.match(claim) if evidence.section == "note" else _UNRESOLVED.match(claim)
+    if not content or misshapen or _malformed(claim):
         yield "form"
     for word in set(words(claim)) - set(words(f"{said} {speakers}")):
         if word in _DATES:
@@ -61,6 +64,12 @@ def _faults(line: str, evidence: Evidence, cited: Sequence[Sentence]) -> Iterato
             yield "number"
     if _moves_a_number(claim, said) or set(re.findall("[$£€%]", claim)) - set(said):
         yield "number"
+    if (new_date := amended_date(evidence.focus.text)) and (
+        amended_date(claim)
+        or _DATES.intersection(words(claim)) - set(words(new_date))
+        or new_date not in claim
+    ):
+        yield "date"
     if evidence.due and (due := due_in(claim)) and not set(stems(due)) & set(stems(evidence.due)):
         yield "date"
     # Whom "them" stands for in "I'll ring them" cannot be told from the words, and a guess is often wrong.
@@ -79,7 +88,8 @@ def _faults(line: str, evidence: Evidence, cited: Sequence[Sentence]) -> Iterato
         yield "tense"
     if evidence.section == "note" and _wrong_modality(claim, evidence.focus.gist, said):
         yield "modality"
-    if not _follows(claim, evidence, cited):
+    # A changed date contradicts the first one, as it should.
+    if not new_date and not _follows(claim, evidence, cited):
         yield "inference"
 
 
@@ -139,7 +149,7 @@ def _wrong_person(claim: str, evidence: Evidence, content: list[str], said: str)
     if evidence.section == "action" and not evidence.owner and re.search(r"\bevery(?:one|body)", said, re.I):
         return True
     # A line made from the context alone puts someone else's words in this speaker's mouth.
-    own = set(stems(evidence.focus.gist)) - REPORTING_STEMS
+    own = set(stems(amended_date(evidence.focus.gist) or evidence.focus.gist)) - REPORTING_STEMS
     least = 0.5 * len(set(content)) if evidence.section == "note" else len(own) > 2
     return len(own.intersection(content)) < least
 

@@ -49,6 +49,23 @@ _DATE = re.compile(
 )
 
 
+_ANY_DATE = re.compile(rf"\b(?:{_END}|{_DAY}|{_BARE_DATE}|{_MONTH})\b", re.I)
+_AMENDMENT = re.compile(rf"\bmake (?:that|it) (?:on |by )?({_ANY_DATE.pattern})", re.I)
+
+
+def amended_date(text: str) -> str | None:
+    """The new date in "make that Monday"."""
+    return found[1] if (found := _AMENDMENT.search(text)) else None
+
+
+def names_a_date(text: str) -> bool:
+    return bool(_ANY_DATE.search(text))
+
+
+def redated(text: str, date: str) -> str:
+    return _ANY_DATE.sub(date, text, count=1)
+
+
 def due_in(text: str) -> str | None:
     """A deadline ("by Friday") comes before a mere date, which may be that of something else."""
     if deadline := _DEADLINE.search(text):

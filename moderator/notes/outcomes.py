@@ -19,7 +19,9 @@ _OBLIGATION = re.compile(
     r"'ll\b|\b(?:will|can|could|would|should|must|going|gonna|to|please|let|needs?|action|take|me|mine|job)\b",
     re.I,
 )
+_ANNOUNCED = re.compile(r"\b(?:we(?:'ve| have)? (?:decided|agreed) (?:to|on|that)|decision is)\b", re.I)
 _ANYBODY = re.compile(r"\b(?:some|any|every)(?:one|body)\b|\bone of us\b", re.I)
+_UNCLAIMED = re.compile(rf"{_ANYBODY.pattern}|\b(?:action|needs?|ha(?:s|ve) to|will|going to)\b", re.I)
 
 
 def find_outcomes(
@@ -36,6 +38,9 @@ def find_outcomes(
         following = sentences[index + 1 : index + 1 + LOOK_AHEAD]
         if section == "action":
             evidence = _action(sentences, index, speakers)
+            # With no owner and no date, "we should look at that" is a wish.
+            if not (evidence.owner or evidence.due or _UNCLAIMED.search(evidence.focus.text)):
+                continue
         elif not stems(sentences[index].gist):
             continue
         elif section == "decision":
@@ -52,9 +57,15 @@ def find_outcomes(
 def _outcome(sentence: Sentence, likelihoods: Floats) -> Section | None:
     best = 1 + int(likelihoods[1:].argmax())
     section, move = OUTCOMES[best], tagger().move(sentence)
-    if section is None or likelihoods[best] < LIKELY[section]:
+    if move == Move.DECIDE and _ANNOUNCED.search(sentence.text):
+        return "decision"
+    if section is None or 1 - likelihoods[0] < LIKELY[section]:
         return None
-    if section == "decision" and not re.search(r"\b(?:we|us|let's)\b", sentence.text, re.I):
+    ours = re.search(r"\b(?:we|us|let's)\b", sentence.text, re.I)
+    # "We'll hold it on Saturday" is nobody's task.
+    if section == "action" and ours and tagger().moves(sentence)[[Move.DECIDE, Move.PROPOSE]].sum() > 0.3:
+        section = "decision"
+    if section == "decision" and not ours:
         # However warmly the room agrees, "I'll do it" is a task, and "I've got one" is only news.
         if re.match(r"I(?:'ll| will| can|'m going to)\b", sentence.gist):
             section = "action"

@@ -20,7 +20,9 @@ def overview(meeting: Meeting, context: RollingContext) -> list[Line]:
     by_item = defaultdict(list)
     for note in notes:
         by_item[note.item].append(note)
-    longest = sorted(by_item.values(), key=len, reverse=True)[:count]
+    # An item that got a passing word is not what the meeting was about.
+    discussed = [item for item in by_item.values() if len(item) >= len(notes) / (2 * MOST_LINES)]
+    longest = sorted(discussed, key=len, reverse=True)[:count]
     chosen = [line for item in longest for line in _central(item, 1, meeting)]
     others = [line for line in context.summary() if line in notes and line not in chosen]
     chosen += _central(others, count - len(chosen), meeting)
@@ -31,6 +33,8 @@ def overview(meeting: Meeting, context: RollingContext) -> list[Line]:
 
 
 def _central(lines: list[Line], count: int, meeting: Meeting) -> list[Line]:
+    if len(written := [line for line in lines if "“" not in line.text]) >= count:
+        lines = written
     return [
         lines[position]
         for position in representative([claim_of(line) for line in lines], count, is_english(meeting))

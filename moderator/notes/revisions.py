@@ -5,14 +5,16 @@ from collections.abc import Sequence
 
 from moderator.inference.text_encoders import inference
 from moderator.meeting import Meeting
+from moderator.notes.due import amended_date, names_a_date
 from moderator.notes.events import Line
-from moderator.notes.evidence import key_of
+from moderator.notes.evidence import Evidence, gather, key_of
+from moderator.notes.excerpts import excerpt
 from moderator.notes.likeness import likeness
 from moderator.notes.moves import Move
 from moderator.notes.prompt import claim_of
 from moderator.notes.sentences import Sentence
 from moderator.notes.tagger import tagger
-from moderator.notes.words import stems
+from moderator.notes.words import length, stems
 
 # A line is compared with this many others, so that its cost does not grow with the meeting.
 MOST_COMPARED = 60
@@ -43,6 +45,8 @@ def reversed_decision(
         if not replaced:
             return likeness(claim_of(line), close)
         said = " ".join(meeting.turns[turn].text for turn in line.turns if turn in meeting.turns)
+        # A long cue is about many things, of which the decision is one.
+        said = said if length(said) <= 80 else claim_of(line)
         shared = sum(len(set(stems(claim_of(line))) & set(stems(near))) for near in (close, wide))
         same_item = line.item is not None and line.item == meeting.agenda.item_at(sentence.start)
         just_now = sentence.start - time_of(line, meeting) < 2 * SAME_BREATH
@@ -53,6 +57,20 @@ def reversed_decision(
     earlier = [line for line in decisions if (key_of(line.id) or sentence.key) < sentence.key]
     best = max(earlier, key=fit, default=None)
     return best if best and fit(best) >= 0.42 else None
+
+
+def amendment(meeting: Meeting, sentence: Sentence) -> tuple[Line, Evidence] | None:
+    """For "make that Monday": the latest decision or task with a date, and the evidence for its new line."""
+    if not (date := amended_date(sentence.text)):
+        return None
+    lines = [*meeting.notes.section("decision"), *meeting.notes.section("action")]
+    keys = {key: line for line in lines if (key := key_of(line.id)) and (line.due or names_a_date(line.text))}
+    if not (key := max((key for key in keys if key < sentence.key), default=None)):
+        return None
+    old = keys[key]
+    first = [said for said in excerpt(meeting, key[:1]).sentences if said.key == key]
+    due = date if old.section == "action" else None
+    return old, gather(old.section, [*first, sentence], len(first), owner=old.owner, due=due)
 
 
 def reconciled(meeting: Meeting, new: Line) -> list[Line] | None:

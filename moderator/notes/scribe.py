@@ -7,6 +7,7 @@ from moderator.events import Notice
 from moderator.inference.models import Model
 from moderator.inference.seq2seq import adapted_writer, seq2seq
 from moderator.notes.check import fault_in
+from moderator.notes.due import amended_date, redated
 from moderator.notes.events import Line
 from moderator.notes.evidence import Evidence, has_pronoun_object, in_order, leans_on_context, quote, turns_of
 from moderator.notes.llm import Llm, LlmError
@@ -57,6 +58,9 @@ class Scribe:
             yield self._local_draft(replace(evidence, context=()))
 
     def _local_draft(self, evidence: Evidence, going_on: str = "") -> str | None:
+        if evidence.context and (date := amended_date(evidence.focus.text)):
+            first = evidence.context[-1]
+            evidence = replace(evidence, focus=replace(first, text=redated(first.text, date)), context=())
         prompt = Prompt(evidence)
         written = seq2seq(self._writer).generate(prompt.text, prompt.opening + going_on)
         if not written or not written.startswith(prompt.opening):

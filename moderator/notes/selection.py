@@ -15,7 +15,7 @@ from moderator.notes.words import length, stems
 
 WORDS_TO_A_NOTE = 180
 SHORTLIST = 5
-LEAST_WORTH = 0.05
+LEAST_WORTH = 0.06
 _NOTEWORTHY = {
     Move.SAY: 1.0,
     Move.DONE: 0.9,
@@ -27,8 +27,9 @@ _NOTEWORTHY = {
 
 
 _MUDDLED = re.compile(
-    r"…|\.\.\.|—|^If\b|\b(?:yeah|okay|sorry|(?:kind|sort) of|I guess|I (?:don't know|dunno)|whatever|stuff"
-    r"|you know|those|that one|here|agenda|slides?|the chat|th(?:e|is) call)\b|\blike[,.]",
+    r"…|\.\.\.|—|^(?:If|To)\b|\blike[,.]|\b(?:yeah|okay|sorry|(?:kind|sort) of|I guess|I (?:don't know|dunno)"
+    r"|whatever|stuff|or something|you know|those|that one|here"
+    r"|I(?:'ll| will)|let's|(?:talk|chat) about|agenda|slides?|the chat|th(?:e|is) call)\b",
     re.I,
 )
 _SPECIFIC = re.compile(r"\d| [A-Z]\w|\b(?:percent|hundred|thousand|million|because|problem|concern)")
@@ -57,7 +58,7 @@ def noteworthy(
 def _fullness(sentence: Sentence) -> float:
     """From 0 to 1: enough content to say something, in few enough words to say one thing."""
     content = len(set(stems(sentence.gist)))
-    return 0.0 if content < 2 else min(1.0, content / 8) * math.exp(-max(0, length(sentence.gist) - 32) / 50)
+    return 0.0 if content < 2 else min(1.0, content / 8) * math.exp(-max(0, length(sentence.gist) - 30) / 25)
 
 
 def _worth(sentence: Sentence) -> float:

@@ -13,10 +13,11 @@ from moderator.notes.buffer import RollingContext, is_english
 from moderator.notes.events import Line, LineWithdrawn
 from moderator.notes.evidence import Evidence, gather, key_of
 from moderator.notes.excerpts import excerpt, in_tangent
+from moderator.notes.likeness import likeness
 from moderator.notes.outcomes import find_outcomes
 from moderator.notes.overview import overview
 from moderator.notes.prompt import claim_of
-from moderator.notes.revisions import reconciled, reversed_decision, takes_back, time_of
+from moderator.notes.revisions import amendment, reconciled, reversed_decision, takes_back, time_of
 from moderator.notes.scribe import Scribe, quoted, writer_model
 from moderator.notes.selection import noteworthy, portions
 from moderator.notes.settings import DEFAULT_SETTINGS, WriterSettings
@@ -30,6 +31,7 @@ REPLIES = 4
 # A tangent's edges are uncertain. A decision often comes just before one, and a note there is seldom missed.
 TANGENT_MARGIN = 15.0
 NOTE_MARGIN = -7.0
+RELATED = 0.35
 # Loading the writer costs more than hearing a clip this short, whose notes are as clear in its own words.
 SHORT_CLIP = 100.0
 
@@ -55,6 +57,9 @@ class NotesStage:
         self._tangents = dict(meeting.agenda.tangents)
         keys = {line: key for line in (*meeting.notes.lines, *meeting.notes.edited) if (key := key_of(line))}
         noted = max((turn for line, (turn, _) in keys.items() if line.startswith("note")), default=-1)
+        # An overview shows that the minutes were finished up to the time it was written.
+        finished = min((line.at for line in self._own_lines() if line.section == "summary"), default=-1.0)
+        noted = max([noted, *(turn.id for turn in meeting.turns.values() if turn.end <= finished)])
         judged = max((turn for turn, _ in keys.values()), default=-1)
         self._context.verbatim = [turn for turn in meeting.turns if turn > noted]
         self._unjudged = [turn for turn in meeting.turns if turn > max(noted, judged - 1)]
@@ -132,9 +137,13 @@ class NotesStage:
         reversal_ends = -1
         for index in talk.inside:
             sentence, evidence = talk.sentences[index], found.get(index)
-            if in_tangent(meeting, sentence.start, TANGENT_MARGIN):
+            if self._strays(sentence.gist, sentence.start):
                 continue
-            if index > reversal_ends and not again and takes_back(sentence, index in decided):
+            done = any(not self._is_new(Evidence(kind, sentence).id) for kind in ("decision", "action"))
+            if not done and (change := amendment(meeting, sentence)):
+                old, evidence = change
+                yield LineWithdrawn(id=old.id)
+            elif index > reversal_ends and not done and takes_back(sentence, index in decided):
                 replaced = not decided.isdisjoint(range(index, index + 4))
                 if undone := reversed_decision(meeting, talk.sentences, index, replaced):
                     reversal_ends = index + 3
@@ -178,6 +187,14 @@ class NotesStage:
             line = self._scribe.write(evidence, [line.text for line in self._context.summary()])
         return line.model_copy(update={"item": meeting.agenda.item_at(evidence.focus.start)})
 
+    def _strays(self, outcome: str, time: float) -> bool:
+        """A tangent can be a false alarm, so a task or decision that bears on the meeting's work is kept."""
+        return in_tangent(self._meeting, time, TANGENT_MARGIN) and all(
+            likeness(outcome, claim_of(note)) < RELATED
+            for note in self._context.summary()
+            if not in_tangent(self._meeting, time_of(note, self._meeting), NOTE_MARGIN)
+        )
+
     def _is_new(self, line: str) -> bool:
         return line not in self._meeting.notes.lines and line not in self._meeting.notes.edited
 
@@ -194,8 +211,13 @@ class NotesStage:
     def _leave_out(self, tangent: Tangent) -> Iterator[Event]:
         self._tangents[tangent.id] = tangent
         for line in self._own_lines():
-            margin = NOTE_MARGIN if line.section in ("note", "summary") else TANGENT_MARGIN
-            if in_tangent(self._meeting, time_of(line, self._meeting), margin):
+            time = time_of(line, self._meeting)
+            is_note = line.section in ("note", "summary")
+            if (
+                in_tangent(self._meeting, time, NOTE_MARGIN)
+                if is_note
+                else self._strays(claim_of(line), time)
+            ):
                 yield LineWithdrawn(id=line.id)
 
     def _restore(self, dismissed: int | None) -> Iterator[Event]:

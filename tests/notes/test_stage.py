@@ -154,3 +154,17 @@ def test_taking_notes_imports_no_training_library():
         "print({'torch', 'transformers', 'sklearn'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"
+
+
+def test_make_that_monday_leaves_one_decision():
+    script = """
+Ana: Okay, we ship the update on Friday.
+Ben: Agreed.
+Ben: The app store review is taking three days at the moment.
+Ana: Actually, make that Monday.
+Ben: Sounds good.
+"""
+    run = Run().feed(*events_of(script)).close()
+    (decision,) = run.lines("decision")
+    assert decision.text == "The group agreed to ship the update on Monday."
+    assert decision.turns == [1, 4]
