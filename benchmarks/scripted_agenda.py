@@ -21,6 +21,7 @@ from benchmarks.moderating import (
     first_within,
     moderated,
 )
+from moderator.agenda import stage
 from moderator.agenda.model import AgendaItem
 from moderator.agenda.reading import read_agenda
 from moderator.sources.transcript import read_transcript
@@ -96,6 +97,8 @@ def report(name, scores):
 
 def main():
     options = arguments(__doc__)
+    # Drift nudges are measured in every language, whether or not meetings give them.
+    stage.DRIFT_LANGUAGES |= {"de", "es"}
     groups = {"Scripted": [scripted(folder) for folder in sorted((options.data / "scripted").iterdir())]}
     for script in map(written, sorted(WORKPLACE.glob("*.md"))):
         groups.setdefault(f"Workplace, {script.language}", []).append(script)

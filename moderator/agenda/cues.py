@@ -75,6 +75,7 @@ BREAK = _any(
     r"(?:(?:take|have) an? (?:[\w-]+ ){0,3}(?:break|recess)(?! (?:from|clause|down|in|even))"
     r"|(?:break|adjourn|pause|stop) for (?:lunch|coffee|tea|(?:\w+ ){1,2}minutes)"
     r"|take (?:five|ten|fifteen)(?=[.?!,]|$))",
+    r"(?:meeting is|we are|we're) (?:now )?(?:adjourned|in recess)",
 )
 RESUMING = _any(
     r"welcome back", r"(?:let's|shall we|we'll) (?:resume|reconvene|continue|carry on|get (?:back|started))"

@@ -15,6 +15,10 @@ from moderator.agenda.novelty import Novelty
 from moderator.agenda.passages import Passage
 from moderator.agenda.space import Floats, Heard
 
+# The corpora's titles were written after their meetings and overlap, so training learns to distrust titles.
+# Those of a real agenda deserve more when choosing the open item.
+KEENNESS = 0.45
+
 
 @dataclass
 class Reading:
@@ -33,7 +37,9 @@ class Follower:
     def __init__(self, ear: Ear, items: Sequence[AgendaItem]) -> None:
         self.ear = ear
         self.readings: deque[Reading] = deque(maxlen=REVISABLE)
-        self.tracker = Tracker(ear.folder, len(items))
+        self.tracker = Tracker(ear.folder, len(items), KEENNESS)
+        # Drift and relevance were trained on this one's beliefs.
+        self._as_trained = Tracker(ear.folder, len(items))
         self.drift = Listener(ear.folder / "drift.onnx")
         self._novelty = Novelty(ear.space)
         self._matcher = Matcher(ear.space, ear.vector, items)
@@ -41,13 +47,20 @@ class Follower:
     def describe(self, items: Sequence[AgendaItem]) -> None:
         self._matcher.describe(items)
         self.tracker.resize(len(items))
+        self._as_trained.resize(len(items))
         for reading in self.readings:
             reading.matches = np.pad(reading.matches, ((0, len(items) - len(reading.matches)), (0, 0)))
+
+    def insist(self, item: int) -> None:
+        self.tracker.insist(item)
+        self._as_trained.insist(item)
 
     def read(self, passage: Passage) -> None:
         heard = self.ear.hear(passage)
         self.readings.append(Reading(heard, self._matcher.features(heard)))
-        overview = self.tracker.step(self._novelty.features(heard), self.readings[-1].matches, heard.subject)
+        features = self._novelty.features(heard), self.readings[-1].matches, heard.subject
+        self.tracker.step(*features)
+        overview = self._as_trained.step(*features)
         for reading, chance in zip(reversed(self.readings), self.drift.step(overview), strict=False):
             reading.off = float(chance)
 
@@ -59,6 +72,6 @@ class Follower:
         for position in inside:
             passage = self.readings[position].passage
             seconds[position] *= not any(first <= passage.start < last for first, last in left_out)
-        beliefs = self.tracker.hindsight(len(self.readings))[inside, 1:]
+        beliefs = self._as_trained.hindsight(len(self.readings))[inside, 1:]
         matches = np.stack([self.readings[position].matches for position in inside])
         return grading.grade(self.ear.folder, seconds[inside], beliefs, matches)

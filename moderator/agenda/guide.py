@@ -19,6 +19,10 @@ from moderator.meeting import Meeting
 
 # How far belief in another item must lead before that item is opened.
 LEAD = 0.35
+SURE = 0.6
+SLIP_SECONDS = 40.0
+# How far out the ends of a tangent may be.
+BLUR_SECONDS = 20.0
 CHAIR_HOLDS_SECONDS = 60.0
 # "Any other business" said this soon after the opening is the agenda being read out.
 READING_OUT_SECONDS = 120.0
@@ -32,18 +36,33 @@ class Guide:
         self._tangents = TangentWatch(meeting, self._follower, manner)
         self._hears_drift = hears_drift
         self._other_business_until = 0.0
+        self._obeyed: MoveTo | None = None
+
+    @property
+    def doubts_item(self) -> bool:
+        """Whether talk may have left the open item, in which case its clock is not worth a nudge."""
+        current, chair = self._agenda.current, self._agenda.chair_move
+        if current is None or (chair and chair.item == current and chair.at >= self._agenda.moves[-1][0]):
+            return False
+        return bool(self._follower.tracker.belief[current + 1] < SURE)
 
     def recall(self, passage: Passage) -> None:
         """Hear a passage, and decide nothing."""
         self._follower.read(passage)
-        if (chair := self._agenda.chair_move) and chair.item is not None and self._chair_holds(passage):
-            self._follower.tracker.insist(chair.item)
+        chair = self._agenda.chair_move
+        if chair and chair.item is not None and chair.at < passage.end:
+            if chair is not self._obeyed or passage.start < chair.at + CHAIR_HOLDS_SECONDS:
+                self._follower.insist(chair.item)
+            self._obeyed = chair
         opened = self._agenda.moves[0][0] if self._agenda.moves else passage.end
         if cues.OTHER_BUSINESS.search(passage.text) and passage.start > opened + READING_OUT_SECONDS:
             self._other_business_until = passage.end + OTHER_BUSINESS_SECONDS
             for number, item in enumerate(self._agenda.items):
                 if cues.OTHER_BUSINESS.search(f"any {item.title}"):
-                    self._follower.tracker.insist(number)
+                    self._follower.insist(number)
+
+    def pick_up(self) -> Iterator[Event]:
+        return self._tangents.pick_up()
 
     def hear(self, passage: Passage) -> Iterator[Event]:
         self.recall(passage)
@@ -57,6 +76,7 @@ class Guide:
             and passage.end > self._other_business_until
         ):
             yield from self._tangents.watch()
+            yield from self._undo_slip()
         else:
             yield from self._tangents.start_afresh(passage.end)
 
@@ -69,10 +89,8 @@ class Guide:
             case MoveTo() | Record():
                 self._follower.drift.forget()
                 yield from self._tangents.start_afresh(event.at)
-                if isinstance(event, MoveTo) and event.item is not None:
-                    self._follower.tracker.insist(event.item)
             case Closing():
-                if self._agenda.current is not None:
+                if self.doubts_item:
                     yield from self._move(0.0)
                 yield from self._tangents.start_afresh(event.at)
 
@@ -88,10 +106,6 @@ class Guide:
                 items[item] = items[item].model_copy(update={"details": [tangent.text, *items[item].details]})
         return items
 
-    def _chair_holds(self, passage: Passage) -> bool:
-        chair = self._agenda.chair_move
-        return chair is not None and chair.at < passage.end and passage.start < chair.at + CHAIR_HOLDS_SECONDS
-
     def _move(self, lead: float) -> Iterator[Event]:
         readings, belief, current = (
             self._follower.readings,
@@ -103,14 +117,30 @@ class Guide:
         wandering = self._hears_drift and current is not None and readings and readings[-1].off > 0.5
         if not readings or best == held or wandering or not (opening or belief[best] > belief[held] + lead):
             return
-        since = readings[-1].passage.start
-        for reading, then in zip(
-            reversed(readings), self._follower.tracker.hindsight(len(readings))[::-1], strict=True
-        ):
-            if then[best] < then[held] or (then.argmax() != best and not opening):
-                break
-            since = reading.passage.start
+        since, tangent = self._since(best, held), self._agenda.last_tangent
+        if tangent and since > tangent.start - BLUR_SECONDS:
+            since = max(since, tangent.end - BLUR_SECONDS)
         yield ItemOpened(item=best - 1, since=max(since, self._settled_until()))
+
+    def _undo_slip(self) -> Iterator[Event]:
+        """The start of a tangent sounds much like the start of the next item."""
+        agenda = self._agenda
+        if not agenda.on_topic and agenda.last_tangent and len(agenda.moves) > 1:
+            (_, before), (since, _) = agenda.moves[-2:]
+            if since > max(agenda.last_tangent.start - BLUR_SECONDS, self._settled_until()):
+                yield ItemOpened(item=before, since=since)
+
+    def _since(self, best: int, held: int) -> float:
+        """When, with hindsight, the tracker's state `best` took over from `held`."""
+        readings = self._follower.readings
+        beliefs = self._follower.tracker.hindsight(len(readings))
+        starts = np.array([reading.passage.start for reading in readings])
+        others = beliefs.argmax(axis=1) != best if held else beliefs[:, 0] > 0.5
+        since = float(starts[min(np.flatnonzero(others).max(initial=-1) + 1, len(starts) - 1)])
+        # A short visit that now looks doubtful was a slip on the way, and must not count as reaching an item.
+        if held and since - (opened := self._agenda.moves[-1][0]) < SLIP_SECONDS:
+            return opened if beliefs[starts >= opened, held].max(initial=0) < 0.8 else since
+        return since
 
     def _settled_until(self) -> float:
         """Hindsight may not undo a break, or what the chair did."""

@@ -13,6 +13,10 @@ from moderator.agenda.space import Floats, Heard, Space, stems_of, unit
 MOST_DETAILS = 16
 WIDTHS = (1, 3, 7)
 MEASURES = 2 * len(WIDTHS) + 3
+# The feature that says how much more like an item the latest passage's subject is than like the others.
+SUBJECT_LEAD = MEASURES + len(WIDTHS)
+# The last features do not say what a passage is about: an owner being named, and facts about the item.
+FACTS = 6
 _WINDOWS = np.array([[age < width for age in range(max(WIDTHS))] for width in WIDTHS], dtype=np.float32)
 
 
@@ -92,17 +96,17 @@ class Matcher:
         return np.tanh(found)
 
     def _by_owner(self, heard: Heard) -> Floats:
-        """The share of the passage spoken by each item's owner, whether it names them, and the share
-        spoken by somebody whom the title names."""
+        """The share of the passage spoken by each item's owner, the share spoken by somebody whom the
+        title names, and whether the passage names the owner."""
         found = np.zeros((len(self._owners), 3), dtype=np.float32)
         for speaker, share in heard.passage.speakers.items():
             if names := set(stems_of(speaker)):
-                found[:, 2] += [share * len(names & title) / len(names) for title in self._titles]
+                found[:, 1] += [share * len(names & title) / len(names) for title in self._titles]
         if any(self._owners):
             named = _names(heard.passage.text)
             speakers = [(_names(speaker), share) for speaker, share in heard.passage.speakers.items()]
             for item, owner in enumerate(self._owners):
-                found[item, :2] = (
+                found[item, ::2] = (
                     sum(share for names, share in speakers if names & owner),
                     bool(owner & named),
                 )

@@ -19,7 +19,9 @@ REVISABLE = 64
 class Tracker:
     """Belief about the open item. Column 0 is "not yet open", and column n is item n - 1."""
 
-    def __init__(self, folder: Path, items: int) -> None:
+    def __init__(self, folder: Path, items: int, keenness: float = 0.0) -> None:
+        """`keenness` is trust in the titles beyond what was learnt."""
+        self._keenness = np.array([keenness], dtype=np.float32)
         self._session = load_session(folder / "tracker.onnx")
         self._belief = np.array([[chance] for chance in ORDERS], dtype=np.float32)
         self._used = np.zeros(0, dtype=np.float32)
@@ -54,6 +56,7 @@ class Tracker:
         """Hear a passage, and give the overview of the agenda that drift is judged by."""
         self._recent.append(subject)
         inputs = {
+            "keenness": self._keenness,
             "talk": talk,
             "matches": matches,
             "subjects": np.stack([subject, unit(np.sum(self._recent, axis=0))]),

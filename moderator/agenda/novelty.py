@@ -42,8 +42,10 @@ class Novelty:
         self._count = 0
         self._recent: deque[Floats] = deque(maxlen=_WIDTHS.shape[1])
         self._stretches: Floats | None = None
+        self._vectors: deque[Floats] = deque(maxlen=9)
+        self._manner = np.zeros_like(space.talk_mean)
         self._first_said: dict[str, int] = {}
-        self._usual = Usual(3 * len(VIEWS) + 2 * len(WORD_LAGS))
+        self._usual = Usual(3 * len(VIEWS) + 2 * len(WORD_LAGS) + len(DISTINCT_VIEWS))
         self._unevenness = Usual(len(VIEWS))
 
     def features(self, heard: Heard) -> Floats:
@@ -51,7 +53,9 @@ class Novelty:
         recent = np.stack(self._recent)
         views = unit(_WIDTHS[:, : len(recent)] @ recent)
         stretch = unit(recent[:STRETCH].sum(axis=0, keepdims=True))
-        familiarity = np.concatenate([self._of_subject(views, stretch), self._of_words(heard.words)])
+        familiarity = np.concatenate(
+            [self._of_subject(views, stretch), self._of_words(heard.words), self._of_manner(heard.vector)]
+        )
         opened, self._opened = self._opened, heard.opens
         surprise = self._usual.surprise(familiarity)
         self._unevenness.surprise(np.abs(surprise[: len(VIEWS)]))
@@ -96,6 +100,14 @@ class Novelty:
                 best = np.sort(old)[-3:]
                 found[:, view] = best.sum() / len(best), old.sum() / len(old), old[-4:].max()
         return found.ravel()
+
+    def _of_manner(self, vector: Floats) -> Floats:
+        """With manner of speech left in, against all the talk before the last few passages."""
+        if len(self._vectors) == self._vectors.maxlen:
+            self._manner = 0.99 * self._manner + self._vectors[-1]
+        self._vectors.appendleft(vector - self._space.talk_mean)
+        recent = np.stack(self._vectors)[: _WIDTHS.shape[1]]
+        return unit(_WIDTHS[DISTINCT_VIEWS, : len(recent)] @ recent) @ unit(self._manner)
 
     def _of_words(self, words: dict[str, float]) -> Floats:
         ages = np.array([self._count - self._first_said.setdefault(word, self._count) for word in words])

@@ -52,17 +52,18 @@ class AgendaStage:
     def handle(self, event: Event) -> Iterator[Event]:
         if isinstance(event, AgendaSet):
             self._built_for = None
-        if isinstance(event, Tick):
-            if self._built_for:
-                yield from self._windows(self._meeting.now - LONGEST_CUE_SECONDS)
-        elif self._built_for or isinstance(event, Turn | Closing):
+        # Until the first words there is no telling which encoder is needed.
+        listening = bool(self._meeting.turns or self._built_for or isinstance(event, Closing))
+        if listening:
             yield from self._build(event)
             yield from self._hear(event)
             yield from self._listener.react(event)
         if isinstance(event, Closing):
             yield from self._windows(self._meeting.now, last=True)
-        elif isinstance(event, Tick | Turn) and (nudge := self._timers.due(self._meeting.now)):
-            yield nudge
+        elif isinstance(event, Tick | Turn):
+            doubts_item = listening and self._listener.doubts_item
+            if nudge := self._timers.due(self._meeting.now, doubts_item):
+                yield nudge
 
     def _build(self, event: Event) -> Iterator[Event]:
         """Hears the meeting so far again: at the start, after a rebuild, and if its language changes."""
@@ -96,6 +97,8 @@ class AgendaStage:
                 for passage in self._cutter.add(turn):
                     yield from self._windows(passage.start)
                     self._listener.recall(passage)
+        if isinstance(self._listener, Guide):
+            yield from self._listener.pick_up()
 
     def _hear(self, event: Event) -> Iterator[Event]:
         if isinstance(event, Turn):
@@ -107,6 +110,8 @@ class AgendaStage:
                 yield ItemOpened(item=None, since=turn.end)
         elif isinstance(event, Closing | Record):
             yield from self._follow(self._cutter.flush())
+        elif isinstance(event, Tick):
+            yield from self._windows(self._meeting.now - LONGEST_CUE_SECONDS)
 
     def _follow(self, passages: Iterator[Passage]) -> Iterator[Event]:
         for passage in passages:

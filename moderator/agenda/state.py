@@ -109,6 +109,10 @@ class AgendaState:
         return next(reversed(self.nudges), 0) + 1
 
     @property
+    def last_tangent(self) -> Tangent | None:
+        return next(reversed(self.tangents.values()), None)
+
+    @property
     def never_reached(self) -> list[int]:
         reached = {item for _, item in self.moves}
         return [item for item in range(len(self.items)) if item not in reached]

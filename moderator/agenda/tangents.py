@@ -4,7 +4,7 @@ What has been decided is read back from the meeting, so a rebuilt stage carries 
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import islice, takewhile
 
 import numpy as np
 
@@ -20,6 +20,9 @@ from moderator.meeting import Meeting
 
 # Anything shorter is an aside.
 SHORTEST_SECONDS = 25.0
+# Long meetings go into detail that no agenda names, so talk about work must last this share of the meeting
+# so far, or this long, before it is a tangent.
+WORK_SHARE, WORK_SECONDS = 0.05, 65.0
 # Talk that leaves the agenda again this soon is still the same tangent.
 RELAPSE_SECONDS = 45.0
 # How like a dismissed tangent talk must be to count as more of it.
@@ -41,9 +44,15 @@ class TangentWatch:
         if not self._agenda.on_topic:
             yield Focus(on_topic=True)
 
+    def pick_up(self) -> Iterator[Event]:
+        """Focus is not stored, so a rebuilt stage works out whether the last tangent is still going on."""
+        last, readings = self._agenda.last_tangent, self._follower.readings
+        if last and readings and last.end >= readings[-1].passage.end and self._agenda.on_topic:
+            yield Focus(on_topic=False)
+
     def watch(self) -> Iterator[Event]:
         """Call it after each passage."""
-        run, last = self._run(), self._last_tangent()
+        run, last = self._run(), self._agenda.last_tangent
         tangent = self._tangent_of(run, last) if run and not self._is_allowed(run) else None
         if tangent:
             yield tangent
@@ -54,8 +63,8 @@ class TangentWatch:
 
     def nudge(self) -> Iterator[Event]:
         """Call it after each turn: a tangent that began and ended inside one long cue needs no nudge."""
-        agenda, tangent, before = self._agenda, self._last_tangent(), self._last_nudge
-        if agenda.on_topic or not tangent or agenda.current is None:
+        agenda, tangent, before = self._agenda, self._agenda.last_tangent, self._last_nudge
+        if agenda.on_topic or not tangent or not tangent.turns or agenda.current is None:
             return
         if before and (
             before.tangent == tangent.id or self._meeting.now - before.at < self._manner.cool_down
@@ -83,32 +92,28 @@ class TangentWatch:
         )
         return list(run)[::-1]
 
-    def _last_tangent(self) -> Tangent | None:
-        return next(reversed(self._agenda.tangents.values()), None)
-
     def _is_sure(self) -> bool:
         """Each dismissal makes the moderator slower to speak."""
         doubt = (1 - self._manner.certainty) / (1 + len(self._agenda.accepted) / 2)
-        return self._follower.readings[-1].off >= 1 - doubt
+        return sum(each.off for each in islice(reversed(self._follower.readings), 3)) / 3 >= 1 - doubt
 
     def _tangent_of(self, run: list[Reading], last: Tangent | None) -> Tangent | None:
         start, end = run[0].passage.start, run[-1].passage.end
         going_on = last and not self._agenda.on_topic
         if last and (going_on or (self._from <= last.end >= start - RELAPSE_SECONDS and self._is_sure())):
             return last.model_copy(update={"end": end})
-        if (
-            not self._is_sure()
-            or sum(each.passage.end - each.passage.start for each in run) < SHORTEST_SECONDS
-        ):
-            return None
         talk = [each.heard for each in run]
+        work = _share(talk, SMALL_TALK) < 0.5
+        shortest = max(SHORTEST_SECONDS, min(end * WORK_SHARE, WORK_SECONDS) if work else 0)
+        if not self._is_sure() or sum(each.passage.end - each.passage.start for each in run) < shortest:
+            return None
         speakers = {speaker for each in self._follower.readings for speaker in each.passage.speakers}
         return Tangent(
             id=max([last.id if last else 0, *(each.id for each in self._agenda.accepted)]) + 1,
             start=start,
             end=end,
             text=wording.listed(key_phrases(self._follower.ear, talk, speakers)) or "something else",
-            work=_share(talk, SMALL_TALK) < 0.5,
+            work=work,
             turns=sorted({turn for heard in talk for turn in heard.passage.turns}),
         )
 

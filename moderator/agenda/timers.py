@@ -23,14 +23,14 @@ class Timers:
         self._counted_up_to: tuple[float, int | None] | None = None
         self._used: dict[int, float] = {}
 
-    def due(self, now: float) -> Nudge | None:
+    def due(self, now: float, doubts_item: bool) -> Nudge | None:
         """The caller must publish the nudge: it is not offered twice."""
         current = self._agenda.current
         last = next(reversed(self._agenda.nudges.values()), None)
         if current is None or not self._agenda.on_topic or (last and now - last.at < SECONDS_BETWEEN_NUDGES):
             return None
         used = self._seconds_used(current, now)
-        for nudge in (self._about_item(current, used), self._about_meeting(used)):
+        for nudge in (None if doubts_item else self._about_item(current, used), self._about_meeting(used)):
             if nudge and _subject(nudge) not in self._given:
                 self._given.add(_subject(nudge))
                 return nudge

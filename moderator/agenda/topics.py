@@ -3,6 +3,8 @@
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from moderator.agenda import wording
 from moderator.agenda.breaks import is_on_break, resumed_at
 from moderator.agenda.ear import Ear
@@ -18,13 +20,16 @@ from moderator.meeting import Meeting
 
 # A change of topic is settled once this many passages have followed it.
 SETTLING = 4
-CHANGE_CHANCE = 0.4
-SHORTEST_TOPIC = 6
+# The chance of a change that is needed falls from the first to the second over a topic's first ten minutes.
+CHANGE_CHANCES = (0.28, 0.12)
+SHORTEST_TOPIC = 4
 # A topic is named again as more of it is heard.
 NAMED_AFTER = (12, 30)
 
 
 class TopicFinder:
+    doubts_item = False
+
     def __init__(self, meeting: Meeting, ear: Ear) -> None:
         self._agenda, self._ear = meeting.agenda, ear
         self._novelty = Novelty(ear.space)
@@ -47,7 +52,7 @@ class TopicFinder:
                 yield from self._open(talk[-3:])
         elif agenda.current in agenda.found:
             talk = [heard for heard in talk if heard.passage.start >= agenda.moves[-1][0]]
-            if len(talk) > SHORTEST_TOPIC + SETTLING and self._has_changed():
+            if len(talk) > SHORTEST_TOPIC + SETTLING and self._has_changed(passage.end - agenda.moves[-1][0]):
                 yield from self._open(talk[-SETTLING - 1 :])
             elif len(talk) in NAMED_AFTER:
                 yield self._named(agenda.current, talk)
@@ -67,10 +72,12 @@ class TopicFinder:
             for item in range(len(self._agenda.items))
         ]
 
-    def _has_changed(self) -> bool:
+    def _has_changed(self, seconds: float) -> bool:
         """The network is rarely sure which of three neighbouring passages was the first."""
         around = self._chances[SETTLING - 1 : SETTLING + 2]
-        return self._chances[SETTLING] == max(around) and sum(around) > CHANGE_CHANCE
+        return self._chances[SETTLING] == max(around) and sum(around) > float(
+            np.interp(seconds, (0, 600), CHANGE_CHANCES)
+        )
 
     def _open(self, talk: Sequence[Heard]) -> Iterator[Event]:
         item = len(self._agenda.items)

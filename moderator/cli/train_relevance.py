@@ -10,7 +10,7 @@ def relevance(
     files: Annotated[list[Path], typer.Argument(help="QMSum, AMI or ICSI (.jsonl[.gz]), or TCR (.json).")],
     out: Annotated[Path, typer.Option(help="The folder to write.")] = Path("relevance"),
     variants: Annotated[int, typer.Option(min=1, help="Augmented versions of each meeting.")] = 4,
-    epochs: Annotated[int, typer.Option(min=1)] = 5,
+    epochs: Annotated[int, typer.Option(min=1)] = 7,
     seed: int = 0,
     cache: Annotated[Path | None, typer.Option(help="Keep sentence vectors here between runs.")] = None,
 ) -> None:

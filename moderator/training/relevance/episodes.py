@@ -24,10 +24,11 @@ class Composer:
             yield recorded
             for _ in range(variants - 1):
                 yield self._varied(recorded)
-        for _ in range(len(self._library.recorded) * variants // 12):
+        for _ in range(len(self._library.recorded) * variants // 8):
             yield self._varied(self._synthetic())
         for meeting in self._library.meetings.values():
-            for _ in range(6 * variants):
+            # Real items run for minutes, so meetings with longer scenes are used more.
+            for _ in range(variants * max(1, sum(len(takes.whole[0]) for takes in meeting) ** 2 // 190)):
                 yield self._workplace(meeting)
 
     def _sometimes(self, share: float) -> bool:
@@ -43,12 +44,12 @@ class Composer:
             self._nest_topics(episode)
         if self._sometimes(0.3):
             episode.items = [self._shortened(item) for item in episode.items]
-        if self._sometimes(0.3):
+        if self._sometimes(0.8 if episode.kind == SYNTHETIC else 0.25):
             kin = [
                 each for each in self._library.recorded if each.kind == episode.kind
             ] or self._library.recorded
             self._add_topics(episode, [item for each in kin for item in each.items])
-        if self._sometimes(0.3):
+        if self._sometimes(0.6 if episode.kind == SYNTHETIC else 0.3):
             _reorder(episode, self._chance.sample(range(len(episode.items)), len(episode.items)))
         self._interrupt(episode, first=12, gaps=(18, 50))
         if self._sometimes(0.3):
@@ -64,7 +65,7 @@ class Composer:
             if label >= 0:
                 heard = [each for each, own in zip(source.heard, source.labels, strict=True) if own == label]
                 _insert(
-                    episode, len(episode.heard), heard[: self._chance.randint(25, 55)], len(episode.items)
+                    episode, len(episode.heard), heard[: self._chance.randint(25, 80)], len(episode.items)
                 )
                 episode.items.append(source.items[label])
         return episode if episode.items else recorded[0]
@@ -80,7 +81,12 @@ class Composer:
             if (guest := chance.choice(pool)) not in topics:
                 topics.insert(chance.randrange(len(topics) + 1), guest)
         owners = self._sometimes(0.5)
-        items = [takes.item if owners else AgendaItem(title=takes.item.title) for takes in topics]
+        # An item is not always led by the person it is listed under.
+        leaders = [(chance.choice(topics) if self._sometimes(0.25) else takes).item.owner for takes in topics]
+        items = [
+            AgendaItem(title=takes.item.title, owner=leader if owners else None)
+            for takes, leader in zip(topics, leaders, strict=True)
+        ]
         episode = Episode(WRITTEN, meeting[0].group, items, [], [])
         for item, takes in enumerate(topics[: -1 if self._sometimes(0.3) else None]):
             _insert(episode, len(episode.heard), self._take(takes, announced=0.7), item)
@@ -121,7 +127,8 @@ class Composer:
 
     def _add_topics(self, episode: Episode, pool: list[AgendaItem]) -> None:
         """Items that are never reached: a few as in TCR, or most of a long standing agenda."""
-        for _ in range(self._chance.randint(6, 20) if self._sometimes(0.12) else self._chance.randint(1, 3)):
+        standing = self._sometimes(0.5 if episode.kind == SYNTHETIC else 0.06)
+        for _ in range(self._chance.randint(6, 20) if standing else self._chance.randint(1, 3)):
             if not _shares_words(item := self._chance.choice(pool), episode.items):
                 order = list(range(len(episode.items)))
                 order.insert(

@@ -6,6 +6,7 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
+from moderator.agenda.matching import SUBJECT_LEAD
 from moderator.training.relevance.networks import Grader, Listener, Tracker, first_belief
 
 
@@ -15,10 +16,14 @@ class _TrackerStep(nn.Module):
         self.tracker = tracker
 
     def forward(self, *inputs: Tensor) -> tuple[Tensor, ...]:
-        talk, matches, subjects, belief, used, profiles = (each[None] for each in inputs)
+        keenness, talk, matches, subjects, belief, used, profiles = (each[None] for each in inputs)
         tracker, real = self.tracker, torch.ones_like(used)
         history = tracker.history(belief, used, profiles, subjects, real)
-        moves = tracker.moves(*tracker.evidence(talk, matches), history, real)
+        evidence, manner = tracker.evidence(talk, matches)
+        keen = keenness * tracker.scale_matches(matches)[..., SUBJECT_LEAD, None]
+        moves = tracker.moves(
+            torch.cat([evidence[..., :1] + keen, evidence[..., 1:]], -1), manner, history, real
+        )
         paths = belief[..., None] * moves + 1e-30
         origins = paths / paths.sum(dim=-2, keepdim=True)
         belief = tracker.advance(belief, moves)
@@ -41,6 +46,7 @@ class _ListenerStep(nn.Module):
 def export_tracker(tracker: Tracker, dimensions: int, path: Path) -> None:
     items = 3
     inputs = {
+        "keenness": torch.zeros(1),
         "talk": tracker.scale_talk.mean,
         "matches": tracker.scale_matches.mean.repeat(items, 1),
         "subjects": torch.zeros(2, dimensions),

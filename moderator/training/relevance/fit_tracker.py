@@ -36,10 +36,10 @@ def fit_tracker(examples: Sequence[Example], epochs: int, chance: random.Random)
         torch.from_numpy(np.concatenate([each.matches.reshape(-1, each.matches.shape[-1]) for each in some])),
     )
     sizes = [(len(each.labels), each.matches.shape[1]) for each in examples]
-    descent = Descent("tracker", tracker, epochs, -(-len(examples) // BATCH), rate=0.012)
+    descent = Descent("tracker", tracker, epochs, -(-len(examples) // BATCH), rate=0.015)
     for epoch in range(epochs):
-        # Histories take half the time, and change slowly, so each serves two epochs.
-        if epoch % 2 == 0:
+        # Histories take half the time, and change slowly, so after the first each serves two epochs.
+        if epoch == 0 or epoch % 2:
             groups, histories = list(batches(sizes, BATCH, chance)), dict[int, Tensor]()
         for number in chance.sample(range(len(groups)), len(groups)):
             chosen = [examples[position] for position in groups[number]]
@@ -82,11 +82,11 @@ def _run(
 ) -> tuple[Tensor, Tensor, Tensor]:
     """Belief at the time, belief with hindsight, and the history that they rest on."""
     talk, matches, real = _inputs(examples)
-    evidence, waiting = tracker.evidence(talk, matches)
+    evidence, manner = tracker.evidence(talk, matches)
     if history is None:
         subjects = padded([with_stretches(each.subjects) for each in examples])
-        history = _histories(tracker, evidence, waiting, subjects, real)
-    moves = tracker.moves(evidence, waiting, history, real[:, None]).unbind(dim=1)
+        history = _histories(tracker, evidence, manner, subjects, real)
+    moves = tracker.moves(evidence, manner, history, real[:, None]).unbind(dim=1)
     beliefs = [first_belief(*real.shape)]
     for move in moves:
         beliefs.append(tracker.advance(beliefs[-1], move))
@@ -96,7 +96,7 @@ def _run(
 
 
 @torch.no_grad()
-def _histories(tracker: Tracker, evidence: Tensor, waiting: Tensor, subjects: Tensor, real: Tensor) -> Tensor:
+def _histories(tracker: Tracker, evidence: Tensor, manner: Tensor, subjects: Tensor, real: Tensor) -> Tensor:
     """What the tracker's own past beliefs tell it, taken as given so that all passages train at once."""
     belief, used = first_belief(*real.shape), torch.zeros_like(real)
     profiles = torch.zeros(*real.shape, subjects.shape[-1])
@@ -104,7 +104,7 @@ def _histories(tracker: Tracker, evidence: Tensor, waiting: Tensor, subjects: Te
     for step, subject in enumerate(subjects.unbind(dim=1)):
         histories.append(tracker.history(belief, used, profiles, subject, real))
         belief = tracker.advance(
-            belief, tracker.moves(evidence[:, step], waiting[:, step], histories[-1], real)
+            belief, tracker.moves(evidence[:, step], manner[:, step], histories[-1], real)
         )
         used, profiles = tracker.remember(belief, used, profiles, subject)
     return torch.stack(histories, dim=1)

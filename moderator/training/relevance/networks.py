@@ -3,10 +3,12 @@
 import torch
 from torch import Tensor, nn
 
+from moderator.agenda.matching import FACTS, MEASURES
 from moderator.agenda.networks import HINDSIGHT, ORDERS
 from moderator.agenda.novelty import FLOOR_FEATURES
 
-HISTORY_FEATURES = 11
+HISTORY_FEATURES, COUNTS = 11, 7
+WIDTH = 12
 
 
 class Scale(nn.Module):
@@ -31,42 +33,63 @@ class Tracker(nn.Module):
     agenda is taken as listed and that it is not, so a meeting shows for itself what its order is worth.
     """
 
-    def __init__(self, talk: Tensor, matches: Tensor, width: int = 48) -> None:
+    def __init__(self, talk: Tensor, matches: Tensor) -> None:
         super().__init__()
         self.scale_talk, self.scale_matches = Scale(talk), Scale(matches)
-        self.of_talk = nn.Sequential(nn.Linear(talk.shape[1], 16), nn.Tanh(), nn.Linear(16, width + 2))
-        self.of_matches = nn.Linear(matches.shape[1], width)
-        self.of_history = nn.Linear(HISTORY_FEATURES, width, bias=False)
-        self.out = nn.Sequential(nn.ReLU(), nn.Linear(width, 3))
+        self.of_talk = nn.Sequential(
+            nn.Dropout(0.1), nn.Linear(talk.shape[1] + 2 * MEASURES, 12), nn.Tanh(), nn.Linear(12, 5 + WIDTH)
+        )
+        self.of_matches = nn.Linear(matches.shape[1] - MEASURES, 2 + WIDTH, bias=False)
+        self.of_history = nn.Linear(HISTORY_FEATURES, 2 + WIDTH, bias=False)
+        self.leave = nn.Sequential(nn.Tanh(), nn.Linear(WIDTH, 1))
+        for layer in (self.of_matches, self.of_history):
+            nn.init.zeros_(layer.weight[:2])
         # For each hypothesis, the pull of the next item, the one after it, and any later one.
         self.order = nn.Parameter(torch.tensor([[3.0, 1.0, 0.5], [0.0, 0.0, 0.0]]))
 
     def evidence(self, talk: Tensor, matches: Tensor) -> tuple[Tensor, Tensor]:
-        """The part of the first layer that does not depend on belief: for items, and for state 0."""
-        heard = self.of_talk(self.scale_talk(talk)).unsqueeze(-2)
-        return self.of_matches(self.scale_matches(matches)) + heard[..., 2:], heard[..., :2]
+        """What does not depend on belief: for each item, and for the passage as a whole."""
+        # Only how items compare matters: some agendas resemble their talk far more than others do.
+        relative = self.scale_matches(matches)[..., MEASURES:]
+        clearest = relative[..., : 2 * MEASURES].amax(dim=-2)
+        manner = self.of_talk(torch.cat([self.scale_talk(talk), clearest], dim=-1))
+        return _without_in_fit(self.of_matches, relative, FACTS), manner
 
-    def moves(self, evidence: Tensor, waiting: Tensor, history: Tensor, real: Tensor) -> Tensor:
-        """[..., order, from, to]: the chance of each move, times how well its end fits the passage."""
-        fit, leave, arrive = self.out(evidence + self.of_history(history)).unbind(-1)
-        fit = torch.cat([waiting[..., 0], fit], dim=-1)
-        leave = torch.sigmoid(torch.cat([waiting[..., 1], leave - 3], dim=-1))[..., None, :, None]
-        arrive = torch.cat([waiting[..., 0] * 0 - 50, arrive - 50 * (1 - real)], dim=-1)
+    def moves(self, evidence: Tensor, manner: Tensor, history: Tensor, real: Tensor) -> Tensor:
+        """[..., order, from, to]: the chance of each move, times how well its end fits the passage.
+
+        Fit and arrival are linear, so that a closer match counts for an item on any agenda, however long.
+        """
+        evidence = evidence + 3 * _without_in_fit(self.of_history, history, COUNTS)
+        waiting, opening, restless, telling, inviting = manner[..., :5, None].unbind(-2)
+        fit, arrive = evidence[..., 0], evidence[..., 1]
+        fit = fit - (fit * real).sum(dim=-1, keepdim=True) / real.sum(dim=-1, keepdim=True)
+        # Talk always counts for something, or a wrong belief would never be put right.
+        fit = torch.cat([2 * waiting, fit * (0.4 + 0.6 * torch.sigmoid(telling))], dim=-1).clamp(-8, 8)
+        leave = 2 * (self.leave(evidence[..., 2:] + manner[..., None, 5:])[..., 0] + restless) - 3
+        leave = torch.sigmoid(torch.cat([opening, leave], dim=-1)).clamp(min=1e-3)
+        arrive = torch.cat([waiting * 0 - 50, arrive * torch.sigmoid(inviting) - 50 * (1 - real)], dim=-1)
         position = torch.arange(fit.shape[-1])
         ahead = position[None, :] - position[:, None]
         same = (ahead == 0).float()
         pull = torch.stack([ahead == 1, ahead == 2, ahead > 0], dim=-1).float() @ self.order.T
         target = torch.softmax(arrive[..., None, None, :] + pull.permute(2, 0, 1) - 25 * same, dim=-1)
+        leave = leave[..., None, :, None]
         moves: Tensor = same * (1 - leave) + leave * target
-        return moves * torch.exp(4 * torch.tanh(fit / 4))[..., None, None, :]
+        return moves * torch.exp(fit)[..., None, None, :]
 
     @staticmethod
     def history(belief: Tensor, used: Tensor, profiles: Tensor, subjects: Tensor, real: Tensor) -> Tensor:
         """What the talk so far says of each item. Its profile is the sum of the passages given to it."""
         now = belief.sum(dim=1)[:, 1:]
-        likeness = 4 * (profiles @ subjects.transpose(1, 2)) / (profiles.norm(dim=-1, keepdim=True) + 1)
-        against_open = likeness - (likeness * now[..., None]).sum(dim=1, keepdim=True)
         reached = torch.tanh((used / 3) ** 2)
+        everything = profiles.sum(dim=1, keepdim=True)
+        likeness, usual = (
+            4 * (each @ subjects.transpose(1, 2)) / (each.norm(dim=-1, keepdim=True) + 1)
+            for each in (profiles, everything)
+        )
+        against_all = (likeness - usual) * reached[..., None]
+        against_open = (likeness - (likeness * now[..., None]).sum(dim=1, keepdim=True)) * reached[..., None]
         unreached = (1 - reached) * real
         typical = (used.sum(dim=1, keepdim=True) + 12) / (reached.sum(dim=1, keepdim=True) + 1)
         length = torch.log1p(used)
@@ -79,7 +102,7 @@ class Tracker(nn.Module):
             torch.cat([torch.ones_like(reached[:, :1]), reached[:, :-1]], dim=1),
             now,
         ]
-        return torch.cat([likeness, against_open, torch.stack(counts, dim=-1)], dim=-1)
+        return torch.cat([against_all, against_open, torch.stack(counts, dim=-1)], dim=-1)
 
     @staticmethod
     def advance(belief: Tensor, moves: Tensor) -> Tensor:
@@ -145,6 +168,14 @@ class Grader(nn.Module):
     def forward(self, features: Tensor) -> Tensor:
         logits: Tensor = self.layers(self.scale(features))[..., 0]
         return logits
+
+
+def _without_in_fit(layer: nn.Linear, features: Tensor, standing: int) -> Tensor:
+    """The last `standing` features are kept from the first output, the fit, where they would add up from
+    passage to passage until they outweighed what is said."""
+    mask = torch.ones_like(layer.weight)
+    mask[0, -standing:] = 0
+    return features @ (layer.weight * mask).T
 
 
 def first_belief(meetings: int, items: int) -> Tensor:
