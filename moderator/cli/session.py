@@ -65,7 +65,7 @@ class Session:
         self.journal.store.close()
 
     def resume_point(self) -> float:
-        """Where a recording picks up: after the last turn, and after anything struck or kept off the record."""
+        """Where a recording picks up: after the last turn, and after anything struck or off the record."""
         events = self.journal.store.events()
         times = [e.end if isinstance(e, Turn) else e.at for e in events if isinstance(e, Turn | Control)]
         return max(times, default=0.0)
