@@ -37,7 +37,9 @@ def test_a_tangent_gets_one_nudge_that_names_it_and_the_item():
     assert tangent.text in nudge.text and "“Allergen labels”" in nudge.text
     assert not any(name in nudge.text for name in ("Nell", "Bruno", "Suki", "Darius"))
     assert room.agenda.on_topic
-    assert room.agenda.seconds_off_agenda(2, room.meeting.now) == pytest.approx(end - start, abs=30)
+    off_agenda = [room.agenda.seconds_off_agenda(item, room.meeting.now) for item in range(4)]
+    assert sum(off_agenda) == pytest.approx(tangent.end - tangent.start)
+    assert max(off_agenda) == off_agenda[2]
 
 
 def test_a_long_tangent_that_changes_subject_is_still_one():
