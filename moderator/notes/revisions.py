@@ -65,10 +65,12 @@ def amendment(meeting: Meeting, sentence: Sentence) -> tuple[Line, Evidence] | N
         return None
     lines = [*meeting.notes.section("decision"), *meeting.notes.section("action")]
     keys = {key: line for line in lines if (key := key_of(line.id)) and (line.due or names_a_date(line.text))}
-    if not (key := max((key for key in keys if key < sentence.key), default=None)):
+    # An amendment that is being corrected finds its own line, which cites the first date's turn.
+    if not (key := max((key for key in keys if key <= sentence.key), default=None)):
         return None
     old = keys[key]
-    first = [said for said in excerpt(meeting, key[:1]).sentences if said.key == key]
+    cited = (said for said in excerpt(meeting, old.turns).sentences if said.turns[0] in old.turns)
+    first = [said for said in cited if said.key < sentence.key and names_a_date(said.text)][-1:]
     due = date if old.section == "action" else None
     return old, gather(old.section, [*first, sentence], len(first), owner=old.owner, due=due)
 

@@ -140,9 +140,10 @@ class NotesStage:
             if self._strays(sentence.gist, sentence.start):
                 continue
             done = any(not self._is_new(Evidence(kind, sentence).id) for kind in ("decision", "action"))
-            if not done and (change := amendment(meeting, sentence)):
+            if (again or not done) and (change := amendment(meeting, sentence)):
                 old, evidence = change
-                yield LineWithdrawn(id=old.id)
+                if old.id != evidence.id:
+                    yield LineWithdrawn(id=old.id)
             elif index > reversal_ends and not done and takes_back(sentence, index in decided):
                 replaced = not decided.isdisjoint(range(index, index + 4))
                 if undone := reversed_decision(meeting, talk.sentences, index, replaced):

@@ -168,3 +168,5 @@ Ben: Sounds good.
     (decision,) = run.lines("decision")
     assert decision.text == "The group agreed to ship the update on Monday."
     assert decision.turns == [1, 4]
+    run.feed(Correct(turn=4, text="Actually, make that Tuesday."))
+    assert run.text("decision") == "The group agreed to ship the update on Tuesday."
