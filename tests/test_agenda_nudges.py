@@ -48,10 +48,12 @@ def test_a_long_tangent_that_changes_subject_is_still_one():
     assert len(room.nudges()) == len(room.agenda.tangents) == 1
 
 
-def test_work_is_parked_by_itself_and_small_talk_is_not():
+def test_the_minutes_park_only_what_the_chair_keeps():
     room = under_way()
     room.say(BALLOON, OVEN, MARKET, TRAVEL_AGENT)
     small_talk, work = room.agenda.tangents.values()
+    assert room.agenda.parking_lot == []
+    room.send(Park(tangent=work.id))
     assert room.agenda.parking_lot == [work.text]
     room.send(Park(tangent=work.id, keep=False))
     room.send(Park(tangent=small_talk.id))

@@ -51,7 +51,7 @@ class Focus(Passing):
 class Tangent(Derived):
     """A stretch off the agenda. It is sent again, under the same id, as it grows.
 
-    One that is about `work` goes to the parking lot by itself; small talk only if the chair puts it there.
+    It waits in the dashboard's parking lot, and reaches the minutes only if the chair keeps it.
     """
 
     type: Literal["tangent"] = "tangent"
@@ -59,7 +59,6 @@ class Tangent(Derived):
     start: float
     end: float
     text: str
-    work: bool = False
 
     def erased(self) -> Self:
         return self.model_copy(update={"text": "(struck from the record)", "turns": []})

@@ -23,11 +23,17 @@ def key_phrases(ear: Ear, talk: Sequence[Heard], speakers: Iterable[str]) -> lis
     """At most two, with no word in common. Speakers' names are never among them."""
     names = {word for speaker in speakers for word in stems_of(speaker)}
     counts: Counter[str] = Counter()
+    times_said: Counter[str] = Counter()
     spelling: dict[str, str] = {}
     for heard in talk:
         for phrase, weight in _phrases(heard, names):
             spelling.setdefault(phrase.lower(), phrase)
             counts[phrase.lower()] += weight
+            times_said[phrase.lower()] += 1
+    # Two words that met only once are as likely to be a noun and its verb as a name for something.
+    counts = Counter(
+        {phrase: n for phrase, n in counts.items() if " " not in phrase or times_said[phrase] > 1}
+    )
     centre = unit(np.sum([heard.subject for heard in talk], axis=0))
 
     def merit(phrase: str) -> float:

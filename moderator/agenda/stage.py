@@ -20,9 +20,8 @@ from moderator.inference.sentences import ENGLISH, MULTILINGUAL
 from moderator.meeting import Meeting
 from moderator.paths import bundled
 
-MODELS: tuple[Model, ...] = (ENGLISH,)
-# Fetched when a language other than English is first heard.
-OTHER_LANGUAGE_MODELS: tuple[Model, ...] = (MULTILINGUAL,)
+# Both are fetched before a meeting: a fetch when another language is first heard would hold it up.
+MODELS: tuple[Model, ...] = (ENGLISH, MULTILINGUAL)
 MODEL_FILES = ("space.npz", "bridge.npy", "tracker.onnx", "drift.onnx", "topics.onnx", "relevance.onnx")
 # Silence cannot be told from a long cue still to come, so a window waits this long for its last words.
 LONGEST_CUE_SECONDS = 900.0

@@ -64,8 +64,6 @@ class AgendaState:
                     self.relevance.pop()
                 self.relevance.append(event)
             case Tangent() if not any(self.nudges[n].tangent == event.id for n in self.dismissed):
-                if event.work and event.id not in self.tangents:
-                    self.parked[event.id] = None
                 self.tangents[event.id] = event
             case Nudge():
                 self.nudges[event.id] = event

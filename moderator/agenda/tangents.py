@@ -75,9 +75,7 @@ class TangentWatch:
                 at=self._meeting.now,
                 id=agenda.next_nudge_id,
                 kind="off_agenda",
-                text=wording.off_agenda(
-                    tangent.text, agenda.items[agenda.current], tangent.id in agenda.parked
-                ),
+                text=wording.off_agenda(tangent.text, agenda.items[agenda.current]),
                 item=agenda.current,
                 tangent=tangent.id,
                 turns=tangent.turns,
@@ -113,7 +111,6 @@ class TangentWatch:
             start=start,
             end=end,
             text=wording.listed(key_phrases(self._follower.ear, talk, speakers)) or "something else",
-            work=work,
             turns=sorted({turn for heard in talk for turn in heard.passage.turns}),
         )
 

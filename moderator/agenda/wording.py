@@ -9,9 +9,8 @@ LONGEST_TITLE = 60
 MOST_ITEMS_NAMED = 3
 
 
-def off_agenda(subject: str, item: AgendaItem, parked: bool) -> str:
-    noted = ", so it is in the parking lot" if parked else ""
-    return f"Talk seems to have turned to “{subject}”{noted}. Shall we get back to {_named(item)}?"
+def off_agenda(subject: str, item: AgendaItem) -> str:
+    return f"Talk seems to have turned to “{subject}”. Shall we get back to {_named(item)}?"
 
 
 def item_closing(item: AgendaItem, seconds: float) -> str:

@@ -98,8 +98,7 @@ class Session:
         if hears:
             self._load_speech()
         notes_models = [] if self._options.no_notes else notes_stage.models_needed(self._writing)
-        # All of them now: a fetch when a new language is first heard would hold up a live meeting.
-        for model in (*agenda_stage.MODELS, *agenda_stage.OTHER_LANGUAGE_MODELS, *notes_models):
+        for model in (*agenda_stage.MODELS, *notes_models):
             model.ensure()
         if self._options.no_notes:
             self._say("notes", "No notes were taken in this meeting.")

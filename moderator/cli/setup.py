@@ -16,7 +16,7 @@ SOUND_CHECK_SECONDS = 2
 
 
 def _default_models(whisper_name: str = "base") -> "list[Model]":
-    from moderator.agenda.stage import MODELS, OTHER_LANGUAGE_MODELS
+    from moderator.agenda.stage import MODELS
     from moderator.notes.stage import models_needed
     from moderator.speech.models import SEGMENTATION, VOICES, whisper
 
@@ -26,7 +26,6 @@ def _default_models(whisper_name: str = "base") -> "list[Model]":
         SEGMENTATION,
         VOICES,
         *MODELS,
-        *OTHER_LANGUAGE_MODELS,
         *models_needed(),
     ]
     return list({model.name: model for model in needed}.values())

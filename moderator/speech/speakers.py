@@ -14,14 +14,16 @@ from moderator.speech.segmenter import Utterance
 from moderator.speech.voices import PIECE_SECONDS, Vectors
 
 # A voice is new beyond NEW_VOICE spreads from every known one, plus DOUBT for each that rests on a second
-# of sound, half as much for two, and so on.
+# of sound, half as much for two, and so on. Noisy prints raise the doubt.
 NEW_VOICE = 0.4
-DOUBT = 0.4
+DOUBT = 0.5
 # Where the known voices lie far apart, a new one must be further off too, up to SURELY_NEW.
-SHARE_OF_GAP = 0.4
+SHARE_OF_GAP = 0.35
 SURELY_NEW = 1.0
 # How far segmentation's "same voice" or "another voice" moves a distance.
 HINT = 0.3
+# Two known voices that come within this share of that limit are one person.
+REUNITE = 0.85
 SECONDS_TO_FOUND = 1.0
 # With --speakers, a new voice is this much easier to accept below that number, and harder beyond it.
 EXPECTED, UNEXPECTED = 0.75, 1.8
@@ -33,6 +35,8 @@ class SpeakerTracker:
         self._first_number = first_number
         self._sums: list[Vectors] = []
         self._seconds: list[float] = []
+        # One person can be several known voices, under one label.
+        self._labels: list[int] = []
         self._noise: deque[float] = deque(maxlen=200)
         self._recent: deque[tuple[int, int]] = deque(maxlen=16)
 
@@ -52,17 +56,25 @@ class SpeakerTracker:
             if trusted and (self._noise or not self._sums):
                 self._learn(speaker, voice, seconds)
         self._recent.append((utterance.number, speaker))
-        return f"Speaker {self._first_number + speaker}"
+        return f"Speaker {self._first_number + (self._labels[speaker] if self._labels else 0)}"
 
     def save(self, path: Path) -> None:
         draft = path.with_suffix(".new.npz")
         draft.touch(mode=0o600)
-        np.savez(draft, sums=self._sums, seconds=self._seconds, noise=self._noise, first=self._first_number)
+        np.savez(
+            draft,
+            sums=self._sums,
+            seconds=self._seconds,
+            labels=self._labels,
+            noise=self._noise,
+            first=self._first_number,
+        )
         draft.replace(path)
 
     def restore(self, path: Path) -> None:
         with np.load(path) as saved:
             self._sums, self._seconds = list(saved["sums"]), saved["seconds"].tolist()
+            self._labels = saved["labels"].tolist()
             self._noise.extend(saved["noise"].tolist())
             self._first_number = int(saved["first"])
 
@@ -81,19 +93,42 @@ class SpeakerTracker:
     def _choose(self, voice: Vectors, seconds: float, hints: Vectors, may_be_new: bool) -> int:
         if not self._sums:
             return 0
-        heard = np.array(self._seconds)
-        known = np.array(self._sums) / np.linalg.norm(self._sums, axis=1, keepdims=True)
+        heard, cosines = np.array(self._seconds), self._voices() @ voice
         if not self._noise:
-            return int((known @ voice).argmax())
-        distances = self._distances(known @ voice, seconds, heard) + HINT * hints
-        limit = NEW_VOICE
-        if len(known) > 1:
-            apart = self._distances(known @ known.T, heard[:, None], heard)[np.triu_indices(len(known), 1)]
-            limit = float(np.clip(SHARE_OF_GAP * np.median(apart), NEW_VOICE, SURELY_NEW))
-        limits = limit + DOUBT * (1 / seconds + 1 / heard)
+            return int(cosines.argmax())
+        distances = self._distances(cosines, seconds, heard) + HINT * hints
+        doubt = DOUBT * np.sqrt(max(1.0, float(np.median(self._noise))))
+        limits = self._limit() + doubt * (1 / seconds + 1 / heard)
         if self._expected:
-            limits *= EXPECTED if len(known) < self._expected else UNEXPECTED
-        return len(known) if may_be_new and (distances > limits).all() else int(distances.argmin())
+            limits *= EXPECTED if len(set(self._labels)) < self._expected else UNEXPECTED
+        return len(heard) if may_be_new and (distances > limits).all() else int(distances.argmin())
+
+    def _voices(self) -> Vectors:
+        unit: Vectors = np.array(self._sums) / np.linalg.norm(self._sums, axis=1, keepdims=True)
+        return unit
+
+    def _gaps(self) -> Vectors:
+        """The distance between each two known voices."""
+        heard, voices = np.array(self._seconds), self._voices()
+        return self._distances(voices @ voices.T, heard[:, None], heard)
+
+    def _limit(self) -> float:
+        labels = np.array(self._labels)
+        apart = self._gaps()[labels[:, None] != labels]
+        return (
+            float(np.clip(SHARE_OF_GAP * np.median(apart), NEW_VOICE, SURELY_NEW))
+            if len(apart)
+            else NEW_VOICE
+        )
+
+    def _reunite(self, speaker: int) -> None:
+        """A voice that was taken for two people goes on under the label it has had longer."""
+        if not self._noise:
+            return
+        close = np.flatnonzero(self._gaps()[speaker] < REUNITE * self._limit())
+        twins = {self._labels[voice] for voice in (speaker, *close)}
+        label = max(twins, key=lambda label: np.array(self._seconds)[np.array(self._labels) == label].sum())
+        self._labels = [label if old in twins else old for old in self._labels]
 
     def _distances(self, cosines: Vectors, seconds: float | Vectors, other_seconds: Vectors) -> Vectors:
         """In spreads, and as they would be if both sides had been heard at length."""
@@ -106,5 +141,7 @@ class SpeakerTracker:
         if speaker == len(self._sums):
             self._sums.append(np.zeros_like(voice))
             self._seconds.append(0.0)
+            self._labels.append(speaker)
         self._sums[speaker] = self._sums[speaker] + seconds * voice
         self._seconds[speaker] += seconds
+        self._reunite(speaker)

@@ -4,8 +4,9 @@ import shutil
 from pathlib import Path
 
 import torch
-from onnxruntime.quantization import QuantType, quantize_dynamic
 from transformers import AutoModel
+
+from moderator.inference.export_graphs import to_int8, trace
 
 
 class _States(torch.nn.Module):
@@ -22,23 +23,8 @@ class _States(torch.nn.Module):
 
 def export(source: Path, target: Path) -> None:
     (target / "onnx").mkdir()
-    full = target / "onnx/model.onnx"
-    torch.onnx.export(
-        _States(source).eval(),
-        (torch.ones(1, 8, dtype=torch.int64),),
-        full,
-        input_names=["input_ids"],
-        output_names=["last_hidden_state"],
-        dynamic_axes={"input_ids": {1: "tokens"}, "last_hidden_state": {1: "tokens"}},
-        dynamo=False,
-    )
-    # Seven-bit weights cannot overflow on processors without VNNI.
-    quantize_dynamic(
-        full,
-        target / "onnx/model_quantized.onnx",
-        weight_type=QuantType.QInt8,
-        per_channel=True,
-        reduce_range=True,
-    )
-    full.unlink()
+    graph = target / "onnx/model_quantized.onnx"
+    ids = torch.ones(1, 8, dtype=torch.int64)
+    trace(_States(source), {"input_ids": ids}, ["last_hidden_state"], {"input_ids": {1: "tokens"}}, graph)
+    to_int8(graph)
     shutil.copy(source / "tokenizer.json", target)
