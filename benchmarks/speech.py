@@ -48,7 +48,7 @@ def main():
     parser.add_argument("data", type=Path)
     parser.add_argument("--speaker-model", type=Path)
     parser.add_argument("--only", nargs="+", choices=MEASURES, default=MEASURES)
-    parser.add_argument("--seed", type=int, default=11)
+    parser.add_argument("--seed", type=int, default=21)
     given = parser.parse_args()
     options = ["--speaker-model", given.speaker_model] if given.speaker_model else []
     hear = cache(lambda path: replay(path, "--no-notes", *options))

@@ -19,7 +19,7 @@ _FILLERS = re.compile(
 LEAST_CONFIDENCE = -1.5
 # Half as fast again as very fast speech.
 MOST_LETTERS_A_SECOND = 28
-BEAM = 3
+BEAM = 5
 
 
 class Recogniser:
@@ -38,7 +38,7 @@ class Recogniser:
             return ""
         if not reading.finished or _LOOP.search(reading.text) or _too_fast(reading.text, encoded):
             # Loops come from short windows, so this once pay for the full one.
-            reading = self.whisper.read(self.whisper.encode(sound, full_window=True), language, beam=5)
+            reading = self.whisper.read(self.whisper.encode(sound, full_window=True), language, beam=BEAM)
             text = _without_loops(reading.text)
             return "" if _is_noise(reading) or _too_fast(text, encoded) else text
         return self._primed(reading.text, encoded, language)
