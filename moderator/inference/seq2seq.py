@@ -89,6 +89,10 @@ def seq2seq(model: Model) -> Seq2Seq:
     return Seq2Seq(model.ensure(), cuda=onnx_on_cuda())
 
 
+def is_loaded() -> bool:
+    return seq2seq.cache_info().currsize > 0
+
+
 def _value(numbers: Sequence[int]) -> OrtValue:
     return OrtValue.ortvalue_from_numpy(np.array(numbers, np.int64))
 

@@ -41,7 +41,7 @@ class Answer(BaseModel):
 def ask(meeting: Meeting, question: str, settings: WriterSettings = DEFAULT_SETTINGS) -> Answer:
     if not (asked := question.strip()[:MOST_QUESTION_CHARACTERS]):
         raise UserError("The question is empty.")
-    scribe = Scribe(settings)
+    scribe = Scribe(settings, hurried=True)
     section = next((section for section, pattern in _LISTS.items() if pattern.search(asked)), None)
     if _MISSED.search(asked):
         lines = recap(meeting, meeting.now - 60 * MISSED_MINUTES, scribe)
@@ -59,7 +59,7 @@ def ask(meeting: Meeting, question: str, settings: WriterSettings = DEFAULT_SETT
 
 
 def catch_up(meeting: Meeting, minutes: float, settings: WriterSettings = DEFAULT_SETTINGS) -> list[Line]:
-    return recap(meeting, meeting.now - 60 * minutes, Scribe(settings))
+    return recap(meeting, meeting.now - 60 * minutes, Scribe(settings, hurried=True))
 
 
 def _specific(meeting: Meeting, question: str, section: Section | None, scribe: Scribe) -> list[Line]:
@@ -97,8 +97,9 @@ def _written_lead(sentence: Sentence, scribe: Scribe) -> Line | None:
 
 
 def _citable(lines: Sequence[Line]) -> list[Line]:
+    """As many as one answer can cite, decisions before all else."""
     kept: list[Line] = []
-    for line in lines:
+    for line in sorted(lines, key=lambda line: line.section != "decision"):
         if len({turn for each in (*kept, line) for turn in each.turns}) <= MOST_CITED:
             kept.append(line)
-    return kept
+    return [line for line in lines if line in kept]

@@ -184,6 +184,8 @@ def _wrong_tense(claim: str, evidence: Evidence, said: str) -> bool:
         return {stem(word) for word in words(text) if word.endswith("ed")}
 
     spoken = set(words(said))
+    if evidence.section == "note" and _FUTURE.search(claim) and not _FUTURE.search(said):
+        return True
     if any(stem(verb) in past(said) and verb not in spoken for verb in to_come(claim)):
         return True
     promised = {stem(verb) for verb in to_come(evidence.focus.gist)} - REPORTING_STEMS

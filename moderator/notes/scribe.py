@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from moderator.events import Notice
 from moderator.inference.models import Model
-from moderator.inference.seq2seq import adapted_writer, seq2seq
+from moderator.inference.seq2seq import adapted_writer, is_loaded, seq2seq
 from moderator.notes.check import fault_in
 from moderator.notes.due import amended_date, redated
 from moderator.notes.events import Line
@@ -25,7 +25,9 @@ def writer_model(settings: WriterSettings) -> Model:
 
 
 class Scribe:
-    def __init__(self, settings: WriterSettings) -> None:
+    def __init__(self, settings: WriterSettings, hurried: bool = False) -> None:
+        """A hurried scribe quotes, rather than keep someone waiting while the default writer loads."""
+        self._only_quotes = hurried and not (settings.llm or settings.writer or is_loaded())
         self._settings = settings
         self._writer = writer_model(settings)
         self._llm = Llm(settings.llm, settings.llm_model, settings.llm_timeout) if settings.llm else None
@@ -34,6 +36,8 @@ class Scribe:
 
     def write(self, evidence: Evidence, background: Sequence[str] = ()) -> Line:
         """`background` is the summary so far, which only an LLM has room for."""
+        if self._only_quotes:
+            return quoted(evidence)
         for text in filter(None, self._drafts(evidence, background)):
             cited = _sources(text, evidence)
             if not self._settings.check or not fault_in(text, evidence, cited):

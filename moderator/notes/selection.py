@@ -44,6 +44,7 @@ def noteworthy(
     rated = {sentence: _worth(sentence) if english else _fullness(sentence) for sentence in fullest}
     best = sorted(rated, key=lambda sentence: -rated[sentence])[: SHORTLIST * count]
     shortlist = sorted((sentence for sentence in best if rated[sentence] >= LEAST_WORTH), key=lambda s: s.key)
+    count = min(count, max(1, sum(rated[sentence] >= 3 * LEAST_WORTH for sentence in shortlist)))
     if not shortlist:
         return []
     rows = vectors([sentence.gist for sentence in shortlist], english)
@@ -70,7 +71,9 @@ def _worth(sentence: Sentence) -> float:
 def _clarity(sentence: Sentence) -> float:
     """How well it would read to someone who was not there. The writer garbles what is garbled already."""
     flaws = (
-        len(_MUDDLED.findall(sentence.gist)) + leans_on_context(sentence) + 0.4 * (len(sentence.turns) - 1)
+        len(_MUDDLED.findall(sentence.gist))
+        + 2 * leans_on_context(sentence)
+        + 0.4 * (len(sentence.turns) - 1)
     )
     flaws += 3 if sentence.text.endswith("?") else 1.5 * (sentence.text[-1] not in ".!")
     return float(0.75**flaws * (1.0 if _SPECIFIC.search(sentence.gist) else 0.85))

@@ -175,10 +175,11 @@ class NotesStage:
             for portion, count in portions(list(sentences), so_far):
                 known = [claim_of(line) for line in self._context.summary()]
                 for sentence in noteworthy(portion, count, english, topic, known):
-                    yield (
-                        note := self._written(gather("note", talk.sentences, talk.sentences.index(sentence)))
-                    )
-                    self._context.add(note)
+                    note = self._written(gather("note", talk.sentences, talk.sentences.index(sentence)))
+                    # A quote brings the sentence before it, which may be a note already.
+                    if not any(claim_of(old) in note.text for old in self._context.summary()):
+                        yield note
+                        self._context.add(note)
 
     def _written(self, evidence: Evidence) -> Line:
         meeting = self._meeting
