@@ -27,6 +27,8 @@ def ask(
     settings = WriterSettings(writer=writer, llm=llm, llm_model=llm_model)
     for question in questions:
         answer = answers.ask(meeting, question, settings)
+        if answer.notice:
+            typer.echo(answer.notice, err=True)
         if as_json:
             typer.echo(answer.model_dump_json())
             continue

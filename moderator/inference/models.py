@@ -3,6 +3,7 @@
 import hashlib
 import importlib
 import json
+import logging
 import shutil
 import subprocess
 import sys
@@ -79,10 +80,9 @@ class Model:
     def _fetch(self, target: Path) -> Path:
         """Files that an interrupted attempt left in `target` are not fetched again."""
         from huggingface_hub import hf_hub_download
-        from huggingface_hub.utils import logging
 
         # Its only warning in normal use asks for a token, which none of these models needs.
-        logging.set_verbosity(logging.ERROR)
+        logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
         target.mkdir(parents=True, exist_ok=True)
         print(f"Fetching {self.repo} ({self.purpose}); this is needed only once.", file=sys.stderr)
         for file in self.files:

@@ -57,7 +57,8 @@ class ChairRequests:
             from moderator.notes.ask import ask
 
             found = ask(meeting, question, self._settings)
-            return [cited_text(meeting, found.text, found.turns)]
+            notices = [cited_text(meeting, found.notice, [])] if found.notice else []
+            return [cited_text(meeting, found.text, found.turns), *notices]
 
         async with self._writer:
             return web.json_response(await self._off_the_loop(answer))
