@@ -55,6 +55,7 @@ def test_the_demo_gives_words_speakers_a_nudge_and_cited_minutes(tmp_path, priva
     [drift] = [nudge for nudge in minutes["nudges"] if nudge["kind"] == "off_agenda"]
     assert 113 < drift["at"] < 210
     assert any("March" in line["text"] for line in minutes["decisions"])
+    assert not any("roof" in line["text"] for line in minutes["decisions"])
     assert any("council" in line["text"].lower() for line in minutes["actions"])
     ids = {turn["id"] for turn in minutes["turns"]}
     assert all(

@@ -20,6 +20,7 @@ _OBLIGATION = re.compile(
     re.I,
 )
 _ANNOUNCED = re.compile(r"\b(?:we(?:'ve| have)? (?:decided|agreed) (?:to|on|that)|decision is)\b", re.I)
+_OURS = re.compile(r"\b(?:we|us|let's)\b", re.I)
 _ANYBODY = re.compile(r"\b(?:some|any|every)(?:one|body)\b|\bone of us\b", re.I)
 _UNCLAIMED = re.compile(rf"{_ANYBODY.pattern}|\b(?:action|needs?|ha(?:s|ve) to|will|going to)\b", re.I)
 
@@ -46,6 +47,9 @@ def find_outcomes(
         elif section == "decision":
             proposed = tagger().moves(sentences[index])[Move.DECIDE] < 0.7
             assent = [later for later in following if tagger().move(later) in (Move.AGREE, Move.SETTLE)]
+            # Unannounced, unanswered and not about "us", it is only a statement.
+            if proposed and not assent and not _OURS.search(sentences[index].text):
+                continue
             evidence = gather(section, sentences, index, assent[-2:] if proposed else ())
         else:
             shrug = [later for later in following if tagger().move(later) == Move.DEFER]
@@ -61,7 +65,7 @@ def _outcome(sentence: Sentence, likelihoods: Floats) -> Section | None:
         return "decision"
     if section is None or 1 - likelihoods[0] < LIKELY[section]:
         return None
-    ours = re.search(r"\b(?:we|us|let's)\b", sentence.text, re.I)
+    ours = _OURS.search(sentence.text)
     # "We'll hold it on Saturday" is nobody's task.
     if section == "action" and ours and tagger().moves(sentence)[[Move.DECIDE, Move.PROPOSE]].sum() > 0.3:
         section = "decision"
