@@ -18,6 +18,8 @@ from moderator.store import VOICE_PRINTS
 STEPS_AHEAD = 40
 LAG_THAT_STOPS_PARTIALS = 2.0
 SECONDS_BETWEEN_PARTIALS = 0.6
+# Past this a turn ends at the next breath, and reading it again would only hold that turn up.
+LONGEST_PARTIAL_SECONDS = 10
 SILENT_SECONDS_TO_PAUSE = 600
 
 
@@ -146,6 +148,8 @@ class SpeechStream:
             if not self._in_progress or self._settling or self._behind > LAG_THAT_STOPS_PARTIALS:
                 continue
             start, sound = self._in_progress
+            if len(sound) > LONGEST_PARTIAL_SECONDS * RATE:
+                continue
             next_due = time.monotonic() + SECONDS_BETWEEN_PARTIALS
             text = await asyncio.to_thread(self._transcriber.provisional, sound)
             # Meanwhile the turn itself may have come out.
