@@ -6,12 +6,14 @@ stage follows at its own pace, and never holds speech up.
 
 import asyncio
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 
 from moderator.agenda.events import Nudge
 from moderator.errors import UserError
 from moderator.events import Closing, Control, Ended, Event, Health, Notice, Partial, Passing, Strike
 from moderator.journal import Journal
 from moderator.meeting import Meeting
+from moderator.scheduling import NOTES, SPEECH, in_turn
 from moderator.sources.source import Source
 from moderator.stage import Stage, StageRunner
 from moderator.store import without_turns
@@ -39,13 +41,13 @@ class _StageLoop:
         if not self._publishing and not isinstance(event, Partial | Health):
             self.inbox.put_nowait(event)
 
-    async def run(self, must_wait: Callable[[], bool] = lambda: False) -> None:
+    async def run(self, lane: ThreadPoolExecutor, must_wait: Callable[[], bool] = lambda: False) -> None:
         while True:
             event = await self.inbox.get()
             while must_wait():  # noqa: ASYNC110 (lag is a reading, with no event to wait on)
                 await asyncio.sleep(0.5)
             kept = without_turns(event, self._journal.meeting.struck)
-            produced = await asyncio.to_thread(self._feed, kept) if kept else []
+            produced = await in_turn(lane, self._feed, kept) if kept else []
             self._publishing = True
             for reaction in produced:
                 self._publish(reaction)
@@ -99,9 +101,9 @@ async def run_meeting(journal: Journal, source: Source, agenda: Build, notes: Bu
     journal.listeners.append(hear)
     try:
         async with asyncio.TaskGroup() as tasks:
-            stages = [tasks.create_task(tracker.run())]
+            stages = [tasks.create_task(tracker.run(SPEECH))]
             if writer:
-                stages.append(tasks.create_task(writer.run(lambda: source.lag > LAG_THAT_HOLDS_NOTES)))
+                stages.append(tasks.create_task(writer.run(NOTES, lambda: source.lag > LAG_THAT_HOLDS_NOTES)))
             await source.run(emit)
             await emit(closing := Closing(at=journal.meeting.now))
             if writer:

@@ -6,7 +6,17 @@ from collections.abc import Callable
 
 import typer
 
-from moderator.cli import agenda, ask, meetings, setup, stored, train_notes, train_relevance, train_voices
+from moderator.cli import (
+    agenda,
+    ask,
+    meetings,
+    setup,
+    stored,
+    train_decisions,
+    train_relevance,
+    train_voices,
+    train_writer,
+)
 from moderator.errors import UserError
 
 app = typer.Typer(
@@ -30,7 +40,12 @@ for name, command in stored_commands.items():
     app.command(name, rich_help_panel="Stored meetings")(command)
 
 train = typer.Typer(help="Train the small models on your own material.", no_args_is_help=True)
-for command in (train_relevance.relevance, train_notes.writer, train_notes.decisions, train_voices.voices):
+for command in (
+    train_relevance.relevance,
+    train_writer.writer,
+    train_decisions.decisions,
+    train_voices.voices,
+):
     train.command()(command)
 for command in (agenda.agenda, setup.doctor):
     app.command(rich_help_panel="Set up")(command)

@@ -19,6 +19,7 @@ _BLOCK_SECONDS = BLOCK / RATE
 class LiveSound:
     live = True
     paced = True
+    overhears = True
 
     def __init__(self, microphone: Channel, speakers: Channel | None, spool_folder: Path) -> None:
         self._channels = [microphone, speakers] if speakers else [microphone]
@@ -40,6 +41,9 @@ class LiveSound:
         if block is None and self._failure:
             raise self._failure
         return block
+
+    def talkers(self, start: float, end: float) -> dict[str, float]:
+        return {}
 
     def stop(self) -> None:
         self._stopped.set()

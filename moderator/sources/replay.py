@@ -21,6 +21,7 @@ FASTEST_WATCHED_SPEED = 2
 
 class ReplayedSound:
     live = False
+    overhears = False
 
     def __init__(self, recording: Recording, speed: float, skip: float = 0.0) -> None:
         self.paced = 0 < speed <= FASTEST_WATCHED_SPEED
@@ -53,6 +54,9 @@ class ReplayedSound:
         self.heard += len(block) / RATE
         self.level = loudness(block)
         return block
+
+    def talkers(self, start: float, end: float) -> dict[str, float]:
+        return {}
 
     def stop(self) -> None:
         self._stopped.set()

@@ -28,10 +28,17 @@ class Sound(Protocol):
     live: bool
     paced: bool
     """Whether it comes slowly enough for someone to be watching."""
+    overhears: bool
+    """Whether it is a microphone, which goes on hearing its room after the meeting."""
     on_record: bool
-    heard: float
-    """Seconds taken in since `start`, whether or not they have been read."""
     level: float
+
+    @property
+    def heard(self) -> float:
+        """Seconds taken in since `start`, whether or not they have been read."""
+
+    def talkers(self, start: float, end: float) -> dict[str, float]:
+        """The share of that stretch of `heard` that each participant held, where the source has names."""
 
     def start(self, tell: Callable[[Notice], None]) -> None:
         """`tell` may be called from any thread."""

@@ -10,3 +10,4 @@ class SpeechSettings:
     speaker_model: Path | None = None
     speakers: int | None = None
     keep_audio: bool = False
+    partials: bool = True

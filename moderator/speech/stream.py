@@ -2,12 +2,14 @@
 
 import asyncio
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from moderator import kept_audio
 from moderator.audio import RATE, Samples
 from moderator.events import Control, End, Health, Notice, Partial, Record, Strike, Tick, Turn
 from moderator.journal import Journal
+from moderator.scheduling import PROVISIONAL, SPEECH, in_turn
 from moderator.sources.source import Emit, Sound
 from moderator.speech.segmenter import STEP, Segmenter, Utterance
 from moderator.speech.settings import SpeechSettings
@@ -33,8 +35,11 @@ class _Step:
 class SpeechStream:
     def __init__(self, sound: Sound, journal: Journal, settings: SpeechSettings, origin: float = 0.0) -> None:
         self._sound = sound
+        # Waiting for sound must not take a thread that other meetings share.
+        self._reader = ThreadPoolExecutor(1, "sound")
         self._journal = journal
         self._keep_audio = settings.keep_audio
+        self._partials = settings.partials
         self._origin = self._settled_to = self._heard_to = self._last_word = origin
         self._position = round(origin * RATE)
         self._voices = voice_model(settings.speaker_model)
@@ -67,13 +72,14 @@ class SpeechStream:
         try:
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(self._cut())
-                extras = [self._show_partials(), self._show_health()] if self._sound.paced else []
-                showing = [tasks.create_task(extra) for extra in extras]
+                extras = [self._show_health, self._show_partials] if self._partials else [self._show_health]
+                showing = [tasks.create_task(extra()) for extra in extras if self._sound.paced]
                 await self._recognise(emit)
                 for task in showing:
                     task.cancel()
         finally:
             self._sound.stop()
+            self._reader.shutdown(wait=False)
 
     def obey(self, control: Control) -> None:
         match control:
@@ -90,19 +96,18 @@ class SpeechStream:
         self._transcriber.follow(self._journal.meeting)
 
     async def _cut(self) -> None:
-        while (steps := await asyncio.to_thread(self._next_steps)) is not None:
+        while (block := await in_turn(self._reader, self._sound.read)) is not None:
+            steps = await in_turn(SPEECH, self._next_steps, block)
             for step in steps:
                 await self._steps.put(step)
             if steps:
                 self._in_progress = self._segmenter.in_progress()
                 self._sound_grew.set()
         self._in_progress = None
-        await self._steps.put(await asyncio.to_thread(lambda: self._step(self._segmenter.close())))
+        await self._steps.put(await in_turn(SPEECH, lambda: self._step(self._segmenter.close())))
         await self._steps.put(None)
 
-    def _next_steps(self) -> list[_Step] | None:
-        if (block := self._sound.read()) is None:
-            return None
+    def _next_steps(self, block: Samples) -> list[_Step]:
         if self._keep_audio:
             kept_audio.keep(self._journal.store.folder, self._position, block)
         self._position += len(block)
@@ -116,7 +121,8 @@ class SpeechStream:
         while step := await self._steps.get():
             self._settling = bool(step.utterances)
             for utterance, prints in step.utterances:
-                events = await asyncio.to_thread(self._transcriber.settle, utterance, prints, step.now)
+                talkers = self._sound.talkers(utterance.start - self._origin, utterance.end - self._origin)
+                events = await in_turn(SPEECH, self._transcriber.settle, utterance, prints, talkers, step.now)
                 self._heard_to = utterance.end
                 for event in events:
                     if isinstance(event, Turn):
@@ -137,7 +143,7 @@ class SpeechStream:
     def _pause_if_forgotten(self) -> None:
         """A microphone left on after a meeting must not take down the next conversation in the room."""
         silent = self._settled_to - self._last_word
-        if self._sound.live and self._sound.on_record and silent >= SILENT_SECONDS_TO_PAUSE:
+        if self._sound.overhears and self._sound.on_record and silent >= SILENT_SECONDS_TO_PAUSE:
             self._journal.control(Record(on=False))
             text = "Nobody has spoken for 10 minutes, so listening is paused until you go back on the record."
             self._journal.announce(Notice(subject="paused", level="warning", text=text))
@@ -151,7 +157,7 @@ class SpeechStream:
             if len(sound) > LONGEST_PARTIAL_SECONDS * RATE:
                 continue
             next_due = time.monotonic() + SECONDS_BETWEEN_PARTIALS
-            text = await asyncio.to_thread(self._transcriber.provisional, sound)
+            text = await in_turn(PROVISIONAL, self._transcriber.provisional, sound)
             # Meanwhile the turn itself may have come out.
             if text and start >= self._heard_to and not self._is_struck(start, self._segmenter.now):
                 self._journal.announce(Partial(start=start, text=text))

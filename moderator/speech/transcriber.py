@@ -7,6 +7,7 @@ from moderator.audio import Samples
 from moderator.events import Event, Language, Turn
 from moderator.meeting import Meeting
 from moderator.speech.language import LanguageTracker
+from moderator.speech.naming import Namer
 from moderator.speech.recogniser import Recogniser, is_substantial
 from moderator.speech.segmenter import Utterance
 from moderator.speech.settings import SpeechSettings
@@ -26,6 +27,7 @@ class Transcriber:
         self._next_id = meeting.next_turn_id
         self._prints_file = prints_file
         self._mid_sentence = False
+        self._namer = Namer()
         labels = " ".join([*meeting.talk_time(), *meeting.names])
         highest = max(map(int, re.findall(r"\bSpeaker (\d+)", labels)), default=0)
         self._speakers = SpeakerTracker(settings.speakers, first_number=highest + 1)
@@ -48,7 +50,9 @@ class Transcriber:
             ]
         )
 
-    def settle(self, utterance: Utterance, prints: Vectors | None, now: float) -> list[Event]:
+    def settle(
+        self, utterance: Utterance, prints: Vectors | None, talkers: dict[str, float], now: float
+    ) -> list[Event]:
         encoded = self._whisper.encode(utterance.sound)
         language, odds = self._language(encoded)
         text = self._recogniser.words(utterance.sound, encoded, language)
@@ -60,7 +64,8 @@ class Transcriber:
             if (current := self._languages.current) and current != self._announced:
                 self._announced = current
                 events.append(Language(at=now, language=current))
-        speaker = self._speakers.label(utterance, prints, is_substantial(text))
+        voice = self._speakers.label(utterance, prints, is_substantial(text))
+        speaker = self._namer.name(voice, talkers, utterance.end - utterance.start)
         self._speakers.save(self._prints_file)
         if not self._mid_sentence:
             text = text[0].upper() + text[1:]
