@@ -1,0 +1,5 @@
+"""Plugins: sources, outputs, recognisers, writers, and passes after the meeting."""
+
+import pluggy
+
+hookimpl = pluggy.HookimplMarker("moderator")

@@ -1,0 +1,26 @@
+"""The built-in output: each meeting's minutes, filed under its id."""
+
+from pathlib import Path
+
+from pydantic_settings import SettingsConfigDict
+
+from moderator.events import Ended, Event
+from moderator.meeting import Meeting
+from moderator.outputs.folder import check_folder, write_minutes
+from moderator.plugins.settings import PluginSettings
+
+
+class _Settings(PluginSettings):
+    model_config = SettingsConfigDict(env_prefix="MODERATOR_FOLDER_")
+
+    path: Path
+
+
+class FolderOutput:
+    def __init__(self) -> None:
+        self._folder = _Settings.load().path.expanduser()
+        check_folder(self._folder / "new")
+
+    def handle(self, event: Event, meeting: Meeting) -> None:
+        if isinstance(event, Ended):
+            write_minutes(self._folder / meeting.id, meeting)
