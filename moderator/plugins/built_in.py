@@ -10,7 +10,10 @@ Offers = dict[str, Callable[..., Any]]
 
 
 def _late(module: str, name: str) -> Callable[..., Any]:
-    return lambda *arguments: getattr(import_module(f"moderator.{module}"), name)(*arguments)
+    def make(*arguments: object, **options: object) -> object:
+        return getattr(import_module(f"moderator.{module}"), name)(*arguments, **options)
+
+    return make
 
 
 @hookimpl

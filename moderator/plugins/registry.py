@@ -78,10 +78,10 @@ def is_built_in(kind: Kind, name: str) -> bool:
     return name in _built_ins().offers[kind]
 
 
-def make(kind: Kind, name: str, *arguments: object) -> Any:
+def make(kind: Kind, name: str, *arguments: object, **options: object) -> Any:
     """A meeting that chooses only built-ins runs no installed plugin's code, not even its imports."""
     if is_built_in(kind, name):
-        return _built_ins().offers[kind][name].make(*arguments)
+        return _built_ins().offers[kind][name].make(*arguments, **options)
     found = catalogue()
     if name not in found.offers[kind]:
         broken = "".join(
@@ -89,7 +89,7 @@ def make(kind: Kind, name: str, *arguments: object) -> Any:
         )
         raise UserError(f"There is no {_ONE[kind]} {name}, only {_listed(found, kind)}{broken}.")
     try:
-        return found.offers[kind][name].make(*arguments)
+        return found.offers[kind][name].make(*arguments, **options)
     except UserError:
         raise
     except (Exception, SystemExit) as error:
