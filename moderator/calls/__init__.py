@@ -1,0 +1,1 @@
+"""Taking part in a Teams, Zoom or Meet call."""
