@@ -13,6 +13,7 @@ from moderator.follow_up import Action, CloseAction, actions_of
 from moderator.journal import Journal
 from moderator.meeting import Meeting
 from moderator.store import Store, meeting_folders
+from moderator.store import find_folder as find_folder
 
 Result = TypeVar("Result")
 
@@ -48,18 +49,9 @@ def _from_each(read: Callable[[Store], Result]) -> tuple[list[Result], dict[str,
         try:
             with Store(folder) as store:
                 results.append(read(store))
-        except (UserError, OSError) as error:
+        except UserError as error:
             damaged[folder.name] = str(error)
     return results, damaged
-
-
-def find_folder(name: str) -> Path:
-    """Like `Store.open`, but it finds a meeting whose log cannot be read."""
-    folders = meeting_folders()
-    for folder in folders[-1:] if name == "last" else folders:
-        if name in ("last", folder.name):
-            return folder
-    raise UserError(f"There is no meeting {name}; `moderator list` shows the stored ones.")
 
 
 def delete_meeting(folder: Path) -> None:

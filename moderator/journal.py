@@ -6,16 +6,17 @@ from moderator import kept_audio
 from moderator.errors import UserError
 from moderator.events import Control, End, Event, Passing, Record, SetLanguage, Strike
 from moderator.languages import language_code
+from moderator.meeting import Meeting
 from moderator.store import Store, without_turns
 
 
 class Journal:
-    """Use it from one thread. A strike replaces `meeting`, so do not hold on to that."""
+    """Use it from one thread. A strike replaces `meeting` and `history`, so do not hold on to those."""
 
     def __init__(self, store: Store) -> None:
         store.lock()
         self.store = store
-        self.meeting = store.meeting()
+        self._load()
         self.listeners: list[Callable[[Event], None]] = []
         self.live = False
 
@@ -25,6 +26,7 @@ class Journal:
             return
         if not isinstance(kept, Passing):
             self.store.append(kept)
+            self.history.append(kept)
         self.meeting.apply(kept)
         self._tell(kept)
 
@@ -58,8 +60,13 @@ class Journal:
         stretches += [(before.turns[turn].start, before.turns[turn].end) for turn in turns]
         kept_audio.erase(self.store.folder, stretches)
         self.store.strike(strike)
-        self.meeting = self.store.meeting()
+        self._load()
         self._tell(strike)
+        self.store.scrub()
+
+    def _load(self) -> None:
+        self.history = self.store.events()
+        self.meeting = Meeting.of(self.history)
 
     def _tell(self, event: Event) -> None:
         for listener in list(self.listeners):

@@ -1,12 +1,14 @@
 """Stored meetings: one private folder each, holding an event log in SQLite."""
 
 import operator
+import os
+import random
 import re
 import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
-from datetime import UTC, datetime
+from contextlib import AbstractContextManager, contextmanager, suppress
+from datetime import UTC, datetime, timedelta
 from functools import reduce
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -24,6 +26,13 @@ LOG_NAME = "meeting.sqlite"
 VOICE_PRINTS = "voices-*.npz"
 SPOOL = "spool"
 
+_KEPT = "; what was stored is kept"
+_CAUSES = {
+    sqlite3.SQLITE_FULL: f"the disk is full{_KEPT}",
+    sqlite3.SQLITE_IOERR: f"the disk is full or failing{_KEPT}",
+    sqlite3.SQLITE_BUSY: f"another program has locked it{_KEPT}",
+    sqlite3.SQLITE_READONLY: "it is read-only",
+}
 _SCHEMA = f"""
 BEGIN;
 CREATE TABLE events (position INTEGER PRIMARY KEY AUTOINCREMENT, type TEXT NOT NULL, body TEXT NOT NULL);
@@ -54,8 +63,13 @@ class Store:
         self.folder = folder
         self.id = folder.name
         self._lock = FileLock(folder / "lock", mode=0o600, thread_local=False)
-        with self._reporting():
-            self._db = sqlite3.connect(folder / LOG_NAME, check_same_thread=False)
+        log = (folder / LOG_NAME).absolute()
+        # Even to read, SQLite makes files beside a log, unless it is told that nobody can be writing.
+        frozen = not os.access(folder, os.W_OK) and not Path(f"{log}-wal").exists()
+        with _reporting(log):
+            self._db = sqlite3.connect(
+                f"{log.as_uri()}?immutable={frozen:d}", uri=True, check_same_thread=False
+            )
             # With a write-ahead log, a commit outlives the process without waiting for the disk.
             self._db.executescript(
                 "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
@@ -66,40 +80,35 @@ class Store:
 
     @classmethod
     def create(cls, title: str, source: str, invitees: list[str], date: datetime | None = None) -> Self:
-        now = datetime.now().astimezone()
-        home = meetings_home()
-        home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        # In UTC and to the microsecond, so that ids sort in the order the meetings were made.
-        meeting_id = f"{now.astimezone(UTC):%Y%m%d-%H%M%S}-{now.microsecond:05x}"
+        home, meeting_id = meetings_home(), _new_id()
+        date = date or datetime.now().astimezone()
+        # A file's name may hold bytes that are not text.
+        title, source = (text.encode(errors="replace").decode() for text in (title, source))
+        started = Started(id=meeting_id, title=title, date=date, source=source, invitees=invitees)
         # Built under another name, so that a meeting is never seen half made.
         draft = home / f".{meeting_id}"
-        draft.mkdir(mode=0o700)
-        (draft / LOG_NAME).touch(mode=0o600)
-        with cls(draft) as store, store._reporting():
-            store._db.executescript(_SCHEMA)
-            store.append(
-                Started(id=meeting_id, title=title, date=date or now, source=source, invitees=invitees)
-            )
-        return cls(draft.rename(home / meeting_id))
+        with _reporting(home):
+            home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            draft.mkdir(mode=0o700)
+            try:
+                (draft / LOG_NAME).touch(mode=0o600)
+                with cls(draft) as store:
+                    store._db.executescript(_SCHEMA)
+                    store.append(started)
+                return cls(draft.rename(home / meeting_id))
+            finally:
+                shutil.rmtree(draft, ignore_errors=True)
 
     @classmethod
     def open(cls, name: str) -> Self:
-        """`name` is a meeting's id, or `last`."""
-        folders = meeting_folders()
-        if name == "last":
-            if not folders:
-                raise UserError("There are no stored meetings yet.")
-            return cls(folders[-1])
-        for folder in folders:
-            if folder.name == name:
-                return cls(folder)
-        raise UserError(f"There is no meeting {name}; `moderator list` shows the stored ones.")
+        return cls(find_folder(name))
 
     def lock(self) -> None:
-        try:
-            self._lock.acquire(timeout=0)
-        except Timeout:
-            raise UserError(f"Meeting {self.id} is open in another moderator process.") from None
+        with _reporting(self.folder):
+            try:
+                self._lock.acquire(timeout=0)
+            except Timeout:
+                raise UserError(f"Meeting {self.id} is open in another moderator process.") from None
 
     def append(self, event: Event) -> None:
         with self._reporting(), self._db:
@@ -108,8 +117,12 @@ class Store:
                 turn = event.id if isinstance(event, Turn) else event.turn
                 self._db.execute("REPLACE INTO turn_index (rowid, text) VALUES (?, ?)", (turn, event.text))
 
+    def rows(self, after: int = 0, limit: int = -1) -> list[tuple[int, Event]]:
+        """The events past position `after`, each with its position."""
+        return self._select("position > ? ORDER BY position LIMIT ?", after, limit)
+
     def events(self) -> list[Event]:
-        return [event for _, event in self._rows()]
+        return [event for _, event in self.rows()]
 
     def meeting(self) -> Meeting:
         return Meeting.of(self.events())
@@ -123,22 +136,30 @@ class Store:
             return [turn for (turn,) in found]
 
     def strike(self, strike: Strike) -> None:
-        """Remove turns, and all words taken from them, from the log, the index and the files beneath."""
+        """Remove turns, and all words taken from them, from the log and the index. Then call `scrub`."""
         turns = set(strike.turns)
+        with self._reporting(), self._db:
+            self._insert(strike)
+            for position, event in self.rows():
+                remains = without_turns(event, turns)
+                if remains is None:
+                    self._db.execute("DELETE FROM events WHERE position = ?", (position,))
+                elif remains is not event:
+                    body = remains.model_dump_json()
+                    self._db.execute("UPDATE events SET body = ? WHERE position = ?", (body, position))
+            self._db.executemany("DELETE FROM turn_index WHERE rowid = ?", [(turn,) for turn in turns])
+            # FTS5 keeps a deleted row's words in its segments until they are rebuilt.
+            self._db.execute("INSERT INTO turn_index (turn_index) VALUES ('rebuild')")
+
+    def scrub(self) -> None:
+        """Clear the files beneath the log of what has been struck."""
         with self._reporting():
-            with self._db:
-                self._insert(strike)
-                for position, event in self._rows():
-                    remains = without_turns(event, turns)
-                    if remains is None:
-                        self._db.execute("DELETE FROM events WHERE position = ?", (position,))
-                    elif remains is not event:
-                        body = remains.model_dump_json()
-                        self._db.execute("UPDATE events SET body = ? WHERE position = ?", (body, position))
-                self._db.executemany("DELETE FROM turn_index WHERE rowid = ?", [(turn,) for turn in turns])
-                # FTS5 keeps a deleted row's words in its segments until they are rebuilt.
-                self._db.execute("INSERT INTO turn_index (turn_index) VALUES ('rebuild')")
-            self._db.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE);")
+            self._db.execute("VACUUM")
+            if self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                raise UserError(
+                    f"That is struck, but stays on the disk until the program that is reading {self.folder}"
+                    " and this one have both closed it."
+                )
 
     def forget_voices(self) -> None:
         for file in self.folder.glob(VOICE_PRINTS):
@@ -164,19 +185,27 @@ class Store:
             "INSERT INTO events (type, body) VALUES (?, ?)", (event.type, event.model_dump_json())
         )
 
-    def _rows(self) -> list[tuple[int, Event]]:
+    def _select(self, which: str, *values: object) -> list[tuple[int, Event]]:
         with self._reporting():
-            rows = self._db.execute("SELECT position, body FROM events ORDER BY position")
+            rows = self._db.execute(f"SELECT position, body FROM events WHERE {which}", values)
             return [(position, _ANY_EVENT.validate_json(body)) for position, body in rows]
 
-    @contextmanager
-    def _reporting(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.Error as error:
-            raise UserError(f"Cannot use {self.folder / LOG_NAME}: {error}.") from error
-        except ValidationError as error:
-            raise UserError(f"Cannot use {self.folder / LOG_NAME}: it holds an unknown event.") from error
+    def _reporting(self) -> AbstractContextManager[None]:
+        return _reporting(self.folder / LOG_NAME)
+
+
+@contextmanager
+def _reporting(place: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.Error as error:
+        # The low byte of an extended result code is its kind.
+        cause = _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, error)
+        raise UserError(f"Cannot use {place}: {cause}.") from error
+    except OSError as error:
+        raise UserError(f"Cannot use {place}: {error.strerror}.") from error
+    except ValidationError as error:
+        raise UserError(f"Cannot use {place}: it is damaged, or from a newer moderator.") from error
 
 
 def without_turns(event: Event, turns: set[int]) -> Event | None:
@@ -192,3 +221,27 @@ def without_turns(event: Event, turns: set[int]) -> Event | None:
 def meeting_folders() -> list[Path]:
     """Every stored meeting, oldest first."""
     return sorted(log.parent for log in meetings_home().glob(f"[!.]*/{LOG_NAME}"))
+
+
+def find_folder(name: str) -> Path:
+    """`name` is a meeting's id, or `last`."""
+    folders = {folder.name: folder for folder in meeting_folders()}
+    if name == "last":
+        if not folders:
+            raise UserError("There are no stored meetings yet.")
+        name = max(folders)
+    if name not in folders:
+        raise UserError(f"There is no meeting {name}; `moderator list` shows the stored ones.")
+    return folders[name]
+
+
+def _new_id() -> str:
+    """The time in UTC, to the microsecond. It sorts after every other id, even if the clock was set back."""
+    now = datetime.now(UTC)
+    for folder in meeting_folders()[-1:]:
+        with suppress(ValueError):
+            latest = datetime.strptime(f"{folder.name[:15]}Z", "%Y%m%d-%H%M%S%z")
+            # By chance, so that two meetings made at once still differ.
+            step = int(folder.name[16:], 16) + random.randint(1, 1000)
+            now = max(now, latest + timedelta(microseconds=step))
+    return f"{now:%Y%m%d-%H%M%S}-{now.microsecond:05x}"

@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from moderator.errors import UserError
 from moderator.paths import models_home
 
 _CHECKSUMS = "checksums.json"
+_CHECKED = ".checked"
 
 
 class ModelUnavailableError(UserError):
@@ -55,6 +57,7 @@ class Model:
     def ensure(self) -> Path:
         """The model's folder, which appears whole or not at all."""
         if self.folder.is_dir():
+            self._check()
             return self.folder
         self.folder.parent.mkdir(parents=True, exist_ok=True)
         work = self._work
@@ -64,6 +67,7 @@ class Model:
                 if self.convert:
                     made = self._converted(made, work / "converted")
                 (made / _CHECKSUMS).write_text(json.dumps(_checksums(made), indent=1), "utf-8")
+                (made / _CHECKED).write_text(_sizes_and_times(made), "utf-8")
                 made.rename(self.folder)
                 shutil.rmtree(work)
         return self.folder
@@ -77,6 +81,18 @@ class Model:
         actual = _checksums(self.folder)
         return [self.folder / name for name, checksum in expected.items() if actual.get(name) != checksum]
 
+    def _check(self) -> None:
+        """Checksums take seconds, so they are compared only when a file's size or time has changed."""
+        state, checked = _sizes_and_times(self.folder), self.folder / _CHECKED
+        if not (self.folder / _CHECKSUMS).exists() or (
+            checked.exists() and checked.read_text("utf-8") == state
+        ):
+            return
+        if damaged := self.damaged_files():
+            raise UserError(f"{damaged[0]} is damaged or missing; delete {self.folder} to fetch it again.")
+        with suppress(OSError):  # The folder may be read-only.
+            checked.write_text(state, "utf-8")
+
     def _fetch(self, target: Path) -> Path:
         """Files that an interrupted attempt left in `target` are not fetched again."""
         from huggingface_hub import hf_hub_download
@@ -84,7 +100,8 @@ class Model:
         # Its only warning in normal use asks for a token, which none of these models needs.
         logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
         target.mkdir(parents=True, exist_ok=True)
-        print(f"Fetching {self.repo} ({self.purpose}); this is needed only once.", file=sys.stderr)
+        if self.files:
+            print(f"Fetching {self.repo} ({self.purpose}); this is needed only once.", file=sys.stderr)
         for file in self.files:
             try:
                 hf_hub_download(self.repo, file, local_dir=target)
@@ -92,8 +109,8 @@ class Model:
                 reason = error.strerror if isinstance(error, OSError) else None
                 raise ModelUnavailableError(
                     f"{self.folder} is missing, and {file} could not be fetched from {self.repo} on"
-                    f" huggingface.co ({reason or 'offline, or refused'}); connect, or copy the models"
-                    " folder from another machine."
+                    f" huggingface.co ({reason or 'offline, refused or cut off'}); connect, or copy the"
+                    " models folder from another machine."
                 ) from error
         shutil.rmtree(target / ".cache", ignore_errors=True)
         return target
@@ -117,6 +134,11 @@ def _checksums(folder: Path) -> dict[str, str]:
         with path.open("rb") as file:
             checksums[path.relative_to(folder).as_posix()] = hashlib.file_digest(file, "sha256").hexdigest()
     return checksums
+
+
+def _sizes_and_times(folder: Path) -> str:
+    files = (path.stat() for path in folder.rglob("*") if path.is_file() and path.name != _CHECKED)
+    return json.dumps(sorted((file.st_size, int(file.st_mtime)) for file in files))
 
 
 def _convert(function: str, source: str, target: str, *arguments: str) -> None:

@@ -2,6 +2,8 @@
 
 import json
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from moderator.errors import UserError
@@ -15,23 +17,34 @@ def check_folder(folder: Path, meeting_id: str | None = None) -> None:
         not meeting_id or _id_in(record) != meeting_id
     ):
         raise UserError(f"{folder} already holds the minutes of another meeting; choose another --out.")
-    try:
-        tempfile.TemporaryFile(
-            dir=next(place for place in (folder, *folder.parents) if place.exists())
-        ).close()
-    except OSError as error:
-        raise UserError(f"Cannot write minutes in {folder}: {error.strerror}.") from error
+    with _writing_in(folder):
+        nearest = next(place for place in (folder, *folder.parents) if place.exists())
+        tempfile.TemporaryFile(dir=nearest).close()
 
 
 def write_minutes(folder: Path, meeting: Meeting) -> None:
     try:
         # Again, since another meeting may have finished there while this one ran.
         check_folder(folder, meeting.id)
+        with _writing_in(folder):
+            folder.mkdir(parents=True, exist_ok=True)
+            # Written aside first, so that a full disk leaves no minutes that are cut short.
+            with tempfile.TemporaryDirectory(dir=folder) as aside:
+                files = [Path(aside, f"minutes.{format}") for format in ("json", "md")]
+                for file in files:
+                    file.write_bytes(render(meeting, file.suffix[1:]))
+                for file in files:
+                    file.replace(folder / file.name)
     except UserError as error:
         raise UserError(f"{error} These are stored: run `moderator minutes {meeting.id}`.") from error
-    folder.mkdir(parents=True, exist_ok=True)
-    for format in ("json", "md"):
-        (folder / f"minutes.{format}").write_bytes(render(meeting, format))
+
+
+@contextmanager
+def _writing_in(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise UserError(f"Cannot write minutes in {folder}: {error.strerror}.") from error
 
 
 def _id_in(record: Path) -> object:

@@ -1,6 +1,7 @@
 """The sound of an audio or video file, decoded a little at a time."""
 
 from collections.abc import Iterator
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import av
@@ -8,6 +9,7 @@ import numpy as np
 
 from moderator.audio import RATE, Samples, silence
 from moderator.clock import timestamp
+from moderator.documents.files import naming
 from moderator.errors import UserError
 
 # These formats state no length. FFmpeg guesses one from the bit rate, so ending early proves nothing.
@@ -15,10 +17,13 @@ _LENGTH_GUESSED = {"mp3", "aac", "ac3", "eac3", "amr", "mpeg", "mpegts"}
 # A gap in these is damage. In others it may be silence that a call recorder left out.
 _GAPLESS = {"flac"}
 _LONGEST_GAP_SECONDS = 3600
+# A file of a few kilobytes can claim weeks of silence, or a rate that makes one frame last for hours.
+MOST_HOURS = 24
+LOWEST_RATE = 4000
 
 
 class Recording:
-    """Iterate over it once. Afterwards `damage` says what was wrong with the file, if anything."""
+    """Iterate over it once, or `close` it. Afterwards `damage` says what, if anything, was wrong with it."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -26,38 +31,48 @@ class Recording:
         self.cut_short = False
         self._decoded = 0
         self._bad_packets = 0
-        try:
-            # A playlist in disguise must not make us fetch anything.
-            self._container = av.open(
-                f"file:{path}", options={"protocol_whitelist": "file"}, metadata_errors="ignore"
-            )
-        except av.FFmpegError as error:
-            raise UserError(f"{path} is not a recording or a transcript, or it is damaged.") from error
-        if not self._container.streams.audio:
-            raise UserError(f"{path} has no sound in it.")
-        self._stream = self._container.streams.audio[0]
-        self._chunks = self._decode()
-        first = next(self._chunks, None)
-        if first is None:
-            raise UserError(f"{path} has no sound that can be decoded; it may be cut short or damaged.")
-        self._first = first
+        with ExitStack() as opened:
+            with naming(path):
+                file = opened.enter_context(path.open("rb"))
+            try:
+                # Given an open file and no protocol, FFmpeg cannot follow a playlist to files or addresses.
+                self._container = opened.enter_context(
+                    av.open(file, options={"protocol_whitelist": "none"}, metadata_errors="ignore")
+                )
+            except (av.FFmpegError, OSError) as error:
+                raise UserError(f"{path} is not a recording or a transcript, or it is damaged.") from error
+            if not self._container.streams.audio:
+                raise UserError(f"{path} has no sound in it.")
+            self._stream = self._container.streams.audio[0]
+            self._chunks = self._decode()
+            first = next(self._chunks, None)
+            if first is None:
+                raise UserError(f"{path} has no sound that can be decoded; it may be cut short or damaged.")
+            self._first = first
+            self.close = opened.pop_all().close
 
     def __iter__(self) -> Iterator[Samples]:
-        yield self._first
-        yield from self._chunks
+        with closing(self):
+            yield self._first
+            yield from self._chunks
 
     def _decode(self) -> Iterator[Samples]:
-        with self._container:
-            for chunk in self._resampled():
-                self._decoded += len(chunk)
-                yield chunk
-            stated = self._stated_seconds()
-        heard = self._decoded / RATE
+        name = self.path.name
+        for chunk in self._resampled():
+            if self._decoded >= MOST_HOURS * 3600 * RATE:
+                self.cut_short, self.damage = (
+                    True,
+                    f"{name} is read only up to the limit of {MOST_HOURS} hours",
+                )
+                return
+            self._decoded += len(chunk)
+            yield chunk
+        heard, stated = self._decoded / RATE, self._stated_seconds()
         self.cut_short = heard < stated - max(2.0, 0.02 * stated)
         if self.cut_short:
-            self.damage = f"{self.path} is cut short, at {timestamp(heard)} of {timestamp(stated)}"
+            self.damage = f"{name} is cut short, at {timestamp(heard)} of {timestamp(stated)}"
         elif self._bad_packets:
-            self.damage = f"{self.path} is damaged or cut short, and some of its sound is missing"
+            self.damage = f"{name} is damaged or cut short, and some of its sound is missing"
 
     def _stated_seconds(self) -> float:
         if self._container.format.name == "wav":
@@ -98,10 +113,10 @@ class Recording:
         try:
             for packet in self._container.demux(self._stream):
                 try:
-                    yield from packet.decode()
+                    yield from (frame for frame in packet.decode() if frame.rate >= LOWEST_RATE)
                 except av.FFmpegError:
                     self._bad_packets += 1
-        except av.FFmpegError:
+        except (av.FFmpegError, OSError):
             self._bad_packets += 1
 
 
