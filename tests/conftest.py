@@ -7,6 +7,7 @@ import pytest
 def private_home(tmp_path, monkeypatch):
     """Each test has its own meetings. Models are the real ones, and shared."""
     monkeypatch.setenv("MODERATOR_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("MODERATOR_CONFIG", os.devnull)
     return tmp_path / "home"
 
 

@@ -1,8 +1,10 @@
 """The commands, and how their failures are shown."""
 
+import functools
 import os
 import sys
-from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
@@ -10,6 +12,8 @@ from moderator.cli import (
     agenda,
     ask,
     meetings,
+    plugins,
+    serve,
     setup,
     stored,
     train_decisions,
@@ -17,7 +21,9 @@ from moderator.cli import (
     train_voices,
     train_writer,
 )
+from moderator.cli.options import Command
 from moderator.errors import UserError
+from moderator.retention import obey_retention
 
 app = typer.Typer(
     help="A live meeting moderator that runs on your own machine.",
@@ -25,9 +31,34 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+
+
+@app.callback()
+def choose_settings(
+    config: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Read the settings from this TOML file.")
+    ] = None,
+) -> None:
+    if config:
+        os.environ["MODERATOR_CONFIG"] = str(config)
+
+
+def _after_retention(command: Command) -> Command:
+    """Not in the callback above, which runs for a command's --help too."""
+
+    @functools.wraps(command)
+    def wrapper(**given: Any) -> None:
+        obey_retention()
+        command(**given)
+
+    return wrapper
+
+
 for command in (meetings.demo, meetings.replay, meetings.listen):
-    app.command(rich_help_panel="Run a meeting")(command)
-stored_commands: dict[str, Callable[..., None]] = {
+    app.command(rich_help_panel="Run a meeting")(_after_retention(command))
+# It obeys retention for as long as it runs, and has a flag that overrules the setting.
+app.command(rich_help_panel="Run a meeting")(serve.serve)
+stored_commands: dict[str, Command] = {
     "list": stored.list_meetings,
     "open": stored.open_meeting,
     "minutes": stored.minutes,
@@ -37,7 +68,7 @@ stored_commands: dict[str, Callable[..., None]] = {
     "delete": stored.delete,
 }
 for name, command in stored_commands.items():
-    app.command(name, rich_help_panel="Stored meetings")(command)
+    app.command(name, rich_help_panel="Stored meetings")(_after_retention(command))
 
 train = typer.Typer(help="Train the small models on your own material.", no_args_is_help=True)
 for command in (
@@ -46,8 +77,8 @@ for command in (
     train_decisions.decisions,
     train_voices.voices,
 ):
-    train.command()(command)
-for command in (agenda.agenda, setup.doctor):
+    train.command()(_after_retention(command))
+for command in (agenda.agenda, setup.doctor, plugins.plugins):
     app.command(rich_help_panel="Set up")(command)
 app.add_typer(setup.models, name="models", rich_help_panel="Set up")
 app.add_typer(train, name="train", rich_help_panel="Set up")

@@ -1,14 +1,12 @@
 """The commands that run a meeting. They import late, so that `moderator --help` stays quick."""
 
 import dataclasses
-from datetime import datetime
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from moderator.cli.options import MeetingOptions, with_meeting_options
-from moderator.errors import UserError
 
 Speed = Annotated[float, typer.Option(min=0, help="1 is real time; 0 is as fast as possible.")]
 
@@ -62,7 +60,7 @@ def listen(
         return
 
     from moderator.cli.session import Session
-    from moderator.kept_audio import seconds_kept
+    from moderator.inputs import live_origin
     from moderator.sources.channel import Channel
     from moderator.sources.microphone import LiveSound
     from moderator.store import SPOOL
@@ -78,30 +76,19 @@ def listen(
         )
         heard = " and ".join(channel.device.name for channel in (microphone, speakers) if channel)
         typer.echo(f"Listening to {heard}.\n{MUTE_NOTICE}\nA notice to paste:\n\n{consent}\n", err=True)
-        folder = session.journal.store.folder
-        origin = max(session.journal.meeting.now, seconds_kept(folder))
-        session.hear(LiveSound(microphone, speakers, folder / SPOOL), origin)
+        sound = LiveSound(microphone, speakers, session.journal.store.folder / SPOOL)
+        session.hear(sound, live_origin(session.journal))
 
 
 def _replay(options: MeetingOptions, file: Path, speed: float, is_demo: bool = False) -> None:
     from moderator.cli.session import Session
-    from moderator.sources.recording import Recording
-    from moderator.sources.replay import ReplayedSound, ReplayedTranscript
-    from moderator.sources.transcript import is_transcript, read_transcript
+    from moderator.inputs import FileInput
 
-    if not file.is_file():
-        raise UserError(f"{file} is a folder, not a file." if file.is_dir() else f"{file} does not exist.")
-    if not file.stat().st_size:
-        raise UserError(f"{file} is empty.")
-    content = read_transcript(file) if is_transcript(file) else Recording(file)
-    # A recording is nearer to the meeting's date than its replay is.
-    date = None if is_demo else datetime.fromtimestamp(file.stat().st_mtime).astimezone()
-    hears = isinstance(content, Recording)
-    with Session(options, file.name, file.stem, hears, date, opens_browser=is_demo) as session:
-        if isinstance(content, Recording):
-            origin = session.resume_point()
-            session.hear(ReplayedSound(content, speed, skip=origin), origin)
-            if content.cut_short:
-                raise typer.Exit(1)
-        else:
-            session.run(ReplayedTranscript(content, speed, session.journal.meeting))
+    content = FileInput(file, speed)
+    date = None if is_demo else content.date
+    with Session(
+        options, file.name, file.stem, content.hears, date=date, live=False, opens_browser=is_demo
+    ) as session:
+        session.join(content)
+    if content.cut_short:
+        raise typer.Exit(1)

@@ -167,10 +167,11 @@ def open_meeting(
     from moderator.journal import Journal
     from moderator.server.browser import open_in_browser
     from moderator.server.dashboard import serve_dashboard
+    from moderator.settings import Settings, load
     from moderator.store import Store
 
     async def serve(journal: Journal) -> None:
-        async with serve_dashboard(journal, host, port) as links:
+        async with serve_dashboard(journal, host, port, load(Settings).writing()) as links:
             typer.echo(f"Dashboard: {links.chair}")
             typer.echo("Changes are saved as you make them. Press Ctrl-C to close.", err=True)
             if browser and sys.stdout.isatty():

@@ -1,0 +1,92 @@
+"""Sound as a source of turns, taken in from the first moment while the speech models load.
+
+It imports those late: they are slow to import, and a transcript needs none of them.
+"""
+
+import asyncio
+import threading
+from importlib import import_module
+
+from moderator.events import Control, End, Notice, Record, Strike
+from moderator.journal import Journal
+from moderator.sources.source import Emit, Sound, Source
+from moderator.speech.models import whisper
+from moderator.speech.settings import SpeechSettings
+
+# Meetings that start together must not each load a copy.
+_loading = threading.Lock()
+
+
+def load_speech(settings: SpeechSettings) -> None:
+    from moderator.speech.voices import voice_model
+    from moderator.speech.whisper import load_whisper
+
+    with _loading:
+        voice_model(settings.speaker_model)
+        load_whisper(settings.whisper)
+        import_module("moderator.speech.stream")
+
+
+def speech_notices(settings: SpeechSettings) -> list[Notice]:
+    """Fetches what is missing and refuses what cannot be used, but leaves a fetched Whisper to load later."""
+    from moderator.speech.voices import BuiltInVoices, voice_model
+
+    if not whisper(settings.whisper).folder.is_dir():
+        load_speech(settings)
+    if not isinstance(voice_model(settings.speaker_model), BuiltInVoices):
+        return []
+    text = "Using the built-in voice model, as the default one could not be fetched."
+    return [Notice(subject="voices", text=text)]
+
+
+def start_sound(sound: Sound, journal: Journal) -> None:
+    loop = asyncio.get_running_loop()
+
+    def tell(notice: Notice) -> None:
+        loop.call_soon_threadsafe(journal.announce, notice)
+
+    sound.start(tell)
+
+
+def steer_sound(sound: Sound, control: Control) -> None:
+    """What cannot wait for the models: the end, and going off the record."""
+    if isinstance(control, End):
+        sound.stop()
+    elif isinstance(control, Record):
+        sound.on_record = control.on
+
+
+class Hearing:
+    def __init__(self, journal: Journal, settings: SpeechSettings, sound: Sound, origin: float) -> None:
+        self._journal, self._settings, self._sound, self._origin = journal, settings, sound, origin
+        self._stream: Source | None = None
+        self._strikes: list[Strike] = []
+        sound.on_record = journal.meeting.on_record
+
+    @property
+    def lag(self) -> float:
+        return self._stream.lag if self._stream else 0.0
+
+    async def run(self, emit: Emit) -> None:
+        if self._sound.live:
+            start_sound(self._sound, self._journal)
+            # The stream would start it again.
+            self._sound.start = lambda tell: None  # type: ignore[method-assign]
+        try:
+            await asyncio.to_thread(load_speech, self._settings)
+            from moderator.speech.stream import SpeechStream
+
+            self._stream = SpeechStream(self._sound, self._journal, self._settings, self._origin)
+            for strike in self._strikes:
+                self._stream.obey(strike)
+            await self._stream.run(emit)
+        finally:
+            self._sound.stop()
+
+    def obey(self, control: Control) -> None:
+        if self._stream:
+            self._stream.obey(control)
+        elif isinstance(control, Strike):
+            self._strikes.append(control)
+        else:
+            steer_sound(self._sound, control)
