@@ -1,5 +1,7 @@
 """ONNX Runtime sessions, loaded once a process."""
 
+import threading
+from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
@@ -11,13 +13,21 @@ from moderator.inference.devices import device_for
 # Windows builds report usage to Microsoft unless told not to.
 onnxruntime.disable_telemetry_events()
 
+_loading: dict[Path, threading.Lock] = defaultdict(threading.Lock)
+
 
 def onnx_on_cuda() -> bool:
     return device_for("onnxruntime").cuda
 
 
-@cache
 def load_session(path: Path, threads: int = 1, cuda: bool = False) -> onnxruntime.InferenceSession:
+    # Meetings that start together must not load a copy each.
+    with _loading[path]:
+        return _session(path, threads, cuda)
+
+
+@cache
+def _session(path: Path, threads: int, cuda: bool) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.log_severity_level = 3

@@ -14,7 +14,7 @@ from moderator.sources.floor import Floor
 from moderator.sources.spool import Spool
 
 BLOCK = RATE // 20
-# How long the mix waits for a track's next sound, before it takes that track to have fallen silent.
+# How long past due a track's next sound may be, before that track is taken to have fallen silent.
 PATIENCE_SECONDS = 0.5
 # Stamps wobble. A chunk stamped this near to the end of its track's last one simply follows it.
 JITTER = RATE // 10
@@ -25,7 +25,8 @@ MOST_AHEAD = 30 * RATE
 @dataclass
 class _Track:
     end: int
-    pushed: float
+    quiet_from: float
+    """When to stop waiting for more, on the monotonic clock."""
 
 
 class PushedSound:
@@ -50,6 +51,8 @@ class PushedSound:
         self.overhears = overhears
         self.on_record = True
         self.level = 0.0
+        # Set while a sender reconnects that will repeat what was missed, so that no silence takes its place.
+        self.held = False
 
     @property
     def heard(self) -> float:
@@ -68,7 +71,7 @@ class PushedSound:
             end = start + len(samples)
             self._unmixed = np.pad(self._unmixed, (0, max(0, end - self._mixed - len(self._unmixed))))
             self._unmixed[start - self._mixed : end - self._mixed] += samples
-            self._tracks[track] = _Track(end, time.monotonic())
+            self._tracks[track] = _Track(end, time.monotonic() + len(samples) / RATE + PATIENCE_SECONDS)
             if name:
                 self._floor.hear(name, start / RATE, samples)
             self._release(len(self._unmixed) - MOST_AHEAD)
@@ -109,14 +112,16 @@ class PushedSound:
 
     def _mix(self) -> None:
         while not self._stopped.wait(BLOCK / RATE):
+            if self.held:
+                continue
             with self._lock:
                 now = time.monotonic()
                 self._tracks = {
                     key: track
                     for key, track in self._tracks.items()
-                    if track.end > self._mixed or now - track.pushed < PATIENCE_SECONDS
+                    if track.end > self._mixed or now < track.quiet_from
                 }
-                flowing = [t.end for t in self._tracks.values() if now - t.pushed < PATIENCE_SECONDS]
+                flowing = [t.end for t in self._tracks.values() if now < t.quiet_from]
                 # With nothing flowing, silence keeps the meeting's clock going.
                 self._release(min(flowing) - self._mixed if flowing else max(BLOCK, len(self._unmixed)))
         with self._lock:
