@@ -17,6 +17,11 @@ def _late(module: str, name: str) -> Callable[..., Any]:
 
 
 @hookimpl
+def moderator_sources() -> Offers:
+    return {"browser": _late("calls.joiner", "BrowserCall")}
+
+
+@hookimpl
 def moderator_recognisers() -> Offers:
     return {"whisper": _late("speech.recogniser", "load_recogniser")}
 

@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-from pydantic_settings import SettingsConfigDict
-
 from moderator.events import Ended, Event
 from moderator.meeting import Meeting
 from moderator.outputs.folder import check_folder, write_minutes
@@ -11,14 +9,12 @@ from moderator.plugins.settings import PluginSettings
 
 
 class _Settings(PluginSettings):
-    model_config = SettingsConfigDict(env_prefix="MODERATOR_FOLDER_")
-
     path: Path
 
 
 class FolderOutput:
     def __init__(self) -> None:
-        self._folder = _Settings.load().path.expanduser()
+        self._folder = _Settings.load("folder").path.expanduser()
         check_folder(self._folder / "new")
 
     def handle(self, event: Event, meeting: Meeting) -> None:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from moderator.meeting import Meeting
     from moderator.notes.evidence import Evidence
     from moderator.notes.settings import WriterSettings
+    from moderator.runner import Hear
     from moderator.sources.source import Source
     from moderator.speech.settings import SpeechSettings
 
@@ -56,13 +57,13 @@ class Pass(Protocol):
 class Joiner(Protocol):
     """A way into one call. Making it checks the link and the settings, before any meeting is stored."""
 
-    def source(self, journal: Journal, speech: SpeechSettings) -> Source: ...
+    def source(self, journal: Journal, hear: Hear) -> Source: ...
 
 
 class Hooks(Protocol):
     @hookspec
-    def moderator_sources(self) -> dict[str, Callable[[str], Joiner]]:
-        """Ways into a call, each made from the call's link."""
+    def moderator_sources(self) -> dict[str, Callable[..., Joiner]]:
+        """Ways into a call. Each is given the link, and perhaps `settings`, a CallSettings."""
 
     @hookspec
     def moderator_recognisers(self) -> dict[str, Callable[[SpeechSettings], Recogniser]]: ...

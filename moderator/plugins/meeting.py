@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Sequence
 from concurrent.futures import Future
 from contextlib import asynccontextmanager, suppress
+from copy import deepcopy
 from queue import SimpleQueue
 
 from moderator import kept_audio
@@ -56,7 +57,7 @@ class _Feed:
         self._loop = asyncio.get_running_loop()
         self._waiting: SimpleQueue[Event | None] = SimpleQueue()
         self._abandoned = False
-        self._log = [event for event in journal.store.events() if not isinstance(event, Ended)]
+        self._log = [event for event in journal.history if not isinstance(event, Ended)]
         if not journal.meeting.turns:
             # A new meeting is heard from its start. Of a resumed one, nothing is sent twice.
             for event in self._log:
@@ -108,7 +109,7 @@ class _Feed:
 
 
 async def _run_pass(name: str, chosen: Pass, journal: Journal) -> None:
-    subject, events = f"pass {name}", journal.store.events()
+    subject, events = f"pass {name}", deepcopy(journal.history)
     audio = journal.store.folder / kept_audio.NAME
     finished = Finished(Meeting.of(events), events, audio if audio.exists() else None)
     seconds = PASS_SECONDS + 2 * journal.meeting.now

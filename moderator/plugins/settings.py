@@ -1,26 +1,36 @@
-"""A plugin's settings, from the environment."""
+"""A plugin's settings: a table of the settings file, or MODERATOR_ variables."""
 
-from typing import Self
+from typing import Annotated, Self
 
-from pydantic import ValidationError
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from yarl import URL
 
 from moderator.errors import UserError
+from moderator.settings import settings_file, table
 
 
-class PluginSettings(BaseSettings):
-    """Give a subclass an `env_prefix`, and make it with `load`."""
+def _web_address(text: str) -> str:
+    try:
+        url = URL(text)
+    except ValueError:
+        url = URL()
+    if url.scheme not in ("http", "https") or not url.host:
+        raise ValueError("it must be an address that starts with https://")
+    return text
 
-    model_config = SettingsConfigDict(frozen=True, env_ignore_empty=True, enable_decoding=False)
+
+Address = Annotated[str, AfterValidator(_web_address), Field(repr=False)]
+
+
+class PluginSettings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
 
     @classmethod
-    def load(cls) -> Self:
-        """A refusal names the variable and never its value, which may be a secret."""
+    def load(cls, name: str) -> Self:
+        """From the table [name] and the variables MODERATOR_NAME_*. A refusal never quotes a value."""
         try:
-            return cls()
+            return table(cls, name) or cls()
         except ValidationError as error:
-            first = error.errors()[0]
-            variable = f"{cls.model_config['env_prefix']}{first['loc'][0]}".upper()
-            reason = first["msg"].removeprefix("Value error, ")
-            problem = "is not set" if first["type"] == "missing" else f"cannot be used: {reason}"
-            raise UserError(f"{variable} {problem}.") from None
+            key = error.errors()[0]["loc"][0]
+            variable = f"MODERATOR_{name}_{key}".upper()
+            raise UserError(f"Set {variable}, or {key} under [{name}] in {settings_file()}.") from None

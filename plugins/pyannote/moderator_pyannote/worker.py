@@ -1,0 +1,51 @@
+"""The process in which pyannote.audio runs. It prints one JSON object."""
+
+import json
+import os
+import sys
+import threading
+import wave
+from contextlib import redirect_stdout
+
+from moderator.audio import RATE, from_pcm
+from moderator.errors import UserError
+from moderator_pyannote import Settings
+
+
+def diarize(audio: str, settings: Settings) -> list[tuple[float, float, str]]:
+    # The library reports its use to its makers unless this is set before it is imported.
+    os.environ["PYANNOTE_METRICS_ENABLED"] = "false"
+    import torch
+
+    from moderator_pyannote.pipelines import load_pipeline
+
+    pipeline = load_pipeline(settings)
+    with wave.open(audio) as file:
+        waveform = torch.from_numpy(from_pcm(file.readframes(file.getnframes())))[None]
+    output = pipeline({"waveform": waveform, "sample_rate": RATE}, num_speakers=settings.speakers)
+    tracks = output.speaker_diarization.itertracks(yield_label=True)
+    return [(segment.start, segment.end, voice) for segment, _, voice in tracks]
+
+
+def _end_with_parent() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(1)
+
+
+def main() -> None:
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    if sys.platform != "win32":
+        # Under `moderator serve`, live meetings come first.
+        os.nice(15)
+    result: dict[str, object]
+    try:
+        with redirect_stdout(sys.stderr):
+            result = {"stretches": diarize(sys.argv[1], Settings(**json.loads(sys.argv[2])))}
+    except Exception as error:
+        cause = error if isinstance(error, UserError) else f"pyannote.audio raised {error!r}"
+        result = {"failure": str(cause)[:300]}
+    print(json.dumps(result))
+
+
+if __name__ == "__main__":
+    main()
