@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import Self
 
 from moderator.agenda.state import AgendaState
+from moderator.calls.events import CallState
 from moderator.errors import UserError
 from moderator.events import (
     Control,
@@ -51,6 +52,7 @@ class Meeting:
     agenda: AgendaState = field(default_factory=AgendaState)
     notes: NotesState = field(default_factory=NotesState)
     follow_up: FollowUpState = field(default_factory=FollowUpState)
+    call: CallState = field(default_factory=CallState)
 
     @classmethod
     def of(cls, events: Iterable[Event]) -> Self:
@@ -101,6 +103,7 @@ class Meeting:
                 self.agenda.apply(event)
                 self.notes.apply(event, self.names)
                 self.follow_up.apply(event)
+                self.call.apply(event)
 
     def check(self, control: Control) -> None:
         """Refuse a control that names something which is not there."""
