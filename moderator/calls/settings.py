@@ -1,8 +1,11 @@
 """What the user may choose about a call."""
 
+import re
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
+
+LONGEST_NAME = 50
 
 
 @dataclass(frozen=True)
@@ -29,3 +32,12 @@ class CallSettings:
     browser: Path | None = None
     profile: Path | None = None
     show_browser: bool = False
+
+    @property
+    def shown_name(self) -> str:
+        """It always says that it is a bot, in characters that every platform accepts."""
+        name = " ".join(re.sub(r"[^\w'.@-]", " ", self.name).split())[: LONGEST_NAME - 4].strip()
+        return name if re.search(r"\bbot\b", name, re.IGNORECASE) else f"{name or 'Moderator'} bot"
+
+
+DEFAULT_CALL = CallSettings()

@@ -11,6 +11,7 @@ import typer
 from moderator.cli import (
     agenda,
     ask,
+    join,
     meetings,
     plugins,
     serve,
@@ -54,7 +55,7 @@ def _after_retention(command: Command) -> Command:
     return wrapper
 
 
-for command in (meetings.demo, meetings.replay, meetings.listen):
+for command in (meetings.demo, meetings.replay, meetings.listen, join.join):
     app.command(rich_help_panel="Run a meeting")(_after_retention(command))
 # It obeys retention for as long as it runs, and has a flag that overrules the setting.
 app.command(rich_help_panel="Run a meeting")(serve.serve)

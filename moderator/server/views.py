@@ -3,6 +3,7 @@
 import heapq
 from bisect import bisect_right
 from collections import defaultdict
+from dataclasses import asdict
 from typing import Any
 
 from moderator.agenda.events import Nudge
@@ -74,6 +75,7 @@ def settled_parts(meeting: Meeting) -> Parts:
             "language": meeting.language,
             "fixed_language": meeting.fixed_language,
         },
+        "call": asdict(meeting.call),
         "struck": len(meeting.struck),
         "speakers": _speakers(meeting),
         "marks": _marks(meeting),

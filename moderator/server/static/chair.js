@@ -3,6 +3,7 @@
 import { connect } from "./connection.js";
 import "./agenda.js";
 import "./ask.js";
+import "./call.js";
 import "./header.js";
 import "./health.js";
 import "./minutes.js";
