@@ -53,9 +53,9 @@ class ZoomCall:
         journal.listeners.append(self._follow)
         return self._relay
 
-    def use_captions(self, given: captions.Captions) -> None:
+    async def use_captions(self, given: captions.Captions) -> None:
         self._captions = given
-        self._relay.chat.welcome()
+        await self._relay.chat.greet()
 
     def audio(self, stream_id: str, content: Message) -> None:
         self._tracks.hear(stream_id, content)

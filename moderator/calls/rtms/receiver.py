@@ -83,7 +83,8 @@ class Receiver:
             return
         self._calls = {uuid: call for uuid, call in self._calls.items() if not call.is_over}
         if not (call := self._calls.get(payload.meeting_uuid)):
-            chat = ChatSettings(private=self._settings.private, commands=self._settings.commands)
+            # Zoom itself shows everyone which apps are receiving the meeting.
+            chat = ChatSettings(self._settings.private, self._settings.commands, told=True)
             call = self._calls[payload.meeting_uuid] = ZoomCall(chat, self._ended)
             self._spawn(self._open(call, str(payload.meeting_id)))
         stream = Stream(self._settings, payload.meeting_uuid, payload.rtms_stream_id, address)

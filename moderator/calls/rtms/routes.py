@@ -26,11 +26,11 @@ def mount_zoom(app: web.Application, host: Host, settings: ZoomSettings) -> None
     async def webhook(request: web.Request) -> web.Response:
         # The validation request too: its answer would otherwise sign anything for anyone.
         if not is_genuine(token, request.headers, body := await _body(request)):
-            return _refusal(401, "The signature is wrong, or over five minutes old.")
+            raise web.HTTPUnauthorized(text="The signature is wrong, or over five minutes old.")
         try:
             sent = Webhook.model_validate_json(body)
         except ValidationError:
-            return _refusal(400, "That is not a Zoom webhook.")
+            raise web.HTTPBadRequest(text="That is not a Zoom webhook.") from None
         if sent.event == "endpoint.url_validation":
             plain = sent.payload.plain_token
             return web.json_response({"plainToken": plain, "encryptedToken": sign(token, plain.encode())})
@@ -41,12 +41,12 @@ def mount_zoom(app: web.Application, host: Host, settings: ZoomSettings) -> None
         try:
             url = caption_address(_CaptionRequest.model_validate_json(await _body(request)).url)
         except ValidationError:
-            return _refusal(400, 'Send {"url": "the caption address"}.')
+            raise web.HTTPBadRequest(text='Send {"url": "the caption address"}.') from None
         except UserError as error:
-            return _refusal(400, str(error))
+            raise web.HTTPBadRequest(text=str(error)) from None
         if not (call := receiver.call_of(request.match_info["id"])):
-            return _refusal(404, "That meeting is not a running Zoom stream.")
-        call.use_captions(Captions(url))
+            raise web.HTTPNotFound(text="That meeting is not a running Zoom stream.")
+        await call.use_captions(Captions(url))
         return web.Response(status=204)
 
     app.router.add_post("/zoom/webhook", webhook)
@@ -63,7 +63,3 @@ async def _body(request: web.Request) -> bytes:
     except TimeoutError:
         raise web.HTTPRequestTimeout from None
     raise web.HTTPRequestEntityTooLarge(LARGEST_BODY, request.content_length or LARGEST_BODY + 1)
-
-
-def _refusal(status: int, text: str) -> web.Response:
-    return web.json_response({"error": text}, status=status)
