@@ -7,14 +7,19 @@ from pathlib import Path
 
 from moderator.errors import UserError
 
+CONFIG = "adapter_config.json"
 WEIGHTS = "adapter_model.safetensors"
+
+
+def is_adapter(folder: Path) -> bool:
+    return (folder / CONFIG).is_file()
 
 
 @cache
 def describe_adapter(folder: Path) -> tuple[str, str]:
     """The repository of the model that it adapts, and a digest of its weights."""
     try:
-        config = json.loads((folder / "adapter_config.json").read_text(encoding="utf-8"))
+        config = json.loads((folder / CONFIG).read_text(encoding="utf-8"))
         digest = hashlib.sha256((folder / WEIGHTS).read_bytes()).hexdigest()[:10]
         return str(config["base_model_name_or_path"]), digest
     except (OSError, ValueError, KeyError, TypeError) as error:

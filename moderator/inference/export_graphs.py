@@ -1,5 +1,6 @@
 """Tracing a PyTorch module into an ONNX file. Only conversion imports this."""
 
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,8 @@ def trace(
     path: Path,
 ) -> None:
     """`lengths` names the axes of the inputs that vary."""
-    with torch.no_grad():
+    # The tracer warns that it is deprecated, and of lengths that it might freeze, which the tests rule out.
+    with torch.no_grad(), warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
             module.eval(),
             tuple(inputs.values()),
@@ -29,6 +31,12 @@ def trace(
             opset_version=20,
             dynamo=False,
         )
+
+
+def project(linear: Any, states: torch.Tensor) -> torch.Tensor:
+    """A linear layer in its own precision, between states in single precision."""
+    projected: torch.Tensor = (states.to(linear.weight.dtype) @ linear.weight.T).float()
+    return projected if linear.bias is None else projected + linear.bias.float()
 
 
 def to_int8(path: Path, **options: Any) -> None:

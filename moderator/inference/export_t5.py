@@ -1,21 +1,16 @@
-"""Converts a T5 checkpoint to two ONNX graphs: an encoder, and a decoder step with a key-value cache.
+"""T5's layers, spelt out for export.
 
-The layers are spelt out here, rather than traced through transformers, so that no length is frozen into
-the graph, a step can take several tokens, and half precision can spare the sums that overflow it in T5.
+Traced through transformers they would freeze lengths into the graph, take one token a step, and overflow
+half precision.
 """
 
-import json
-import shutil
-from pathlib import Path
 from typing import Any
 
 import torch
 from torch import Tensor
-from transformers import AutoModelForSeq2SeqLM
 
-from moderator.inference.export_graphs import merged, to_blockwise_int8, trace
-
-MOST_TOKENS = 512
+from moderator.inference.checkpoints import T5_TOKENS
+from moderator.inference.export_graphs import project
 
 
 class _Stack(torch.nn.Module):
@@ -25,31 +20,31 @@ class _Stack(torch.nn.Module):
         self.heads, self.width = stack.config.num_heads, stack.config.d_kv
         attention = stack.block[0].layer[0].SelfAttention
         buckets = attention._relative_position_bucket(
-            torch.arange(-MOST_TOKENS, MOST_TOKENS),
+            torch.arange(-T5_TOKENS, T5_TOKENS),
             bidirectional=not stack.config.is_decoder,
             num_buckets=attention.relative_attention_num_buckets,
             max_distance=attention.relative_attention_max_distance,
         )
         self.bias_by_distance = attention.relative_attention_bias.weight.detach()[buckets].float().T.clone()
         if stack.config.is_decoder:
-            self.bias_by_distance[:, MOST_TOKENS + 1 :] = -1e9
+            self.bias_by_distance[:, T5_TOKENS + 1 :] = -1e9
 
     def bias(self, queries: Tensor, keys: Tensor) -> Tensor:
-        bias: Tensor = self.bias_by_distance[:, keys[None] - queries[:, None] + MOST_TOKENS]
+        bias: Tensor = self.bias_by_distance[:, keys[None] - queries[:, None] + T5_TOKENS]
         return bias
 
     def split(self, projection: Any, states: Tensor) -> Tensor:
-        return _apply(projection, states).reshape(-1, self.heads, self.width).transpose(0, 1)
+        return project(projection, states).reshape(-1, self.heads, self.width).transpose(0, 1)
 
     def attend(
         self, attention: Any, states: Tensor, keys: Tensor, values: Tensor, bias: Tensor | float
     ) -> Tensor:
         """`keys` come transposed."""
         weights = (self.split(attention.q, states) @ keys + bias).softmax(dim=-1)
-        return _apply(attention.o, (weights @ values).transpose(0, 1).reshape(-1, self.heads * self.width))
+        return project(attention.o, (weights @ values).transpose(0, 1).reshape(-1, self.heads * self.width))
 
 
-class _Encoder(_Stack):
+class Encoder(_Stack):
     def __init__(self, model: Any) -> None:
         super().__init__(model.encoder)
         self.readers = torch.nn.ModuleList(block.layer[1].EncDecAttention for block in model.decoder.block)
@@ -71,7 +66,7 @@ class _Encoder(_Stack):
         ]
 
 
-class _DecoderStep(_Stack):
+class DecoderStep(_Stack):
     def __init__(self, model: Any) -> None:
         super().__init__(model.decoder)
         self.vocabulary = model.lm_head
@@ -98,13 +93,8 @@ class _DecoderStep(_Stack):
             )
             states = states + self.attend(cross.EncDecAttention, normed, read_keys, read_values, 0.0)
             states = _feed_forward(forward, states)
-        logits = _apply(self.vocabulary, _normed(self.stack.final_layer_norm, states) * self.scale)
+        logits = project(self.vocabulary, _normed(self.stack.final_layer_norm, states) * self.scale)
         return [logits.argmax(dim=-1), *present]
-
-
-def _apply(linear: Any, states: Tensor) -> Tensor:
-    weight: Tensor = linear.weight
-    return (states.to(weight.dtype) @ weight.T).float()
 
 
 def _normed(norm: Any, states: Tensor) -> Tensor:
@@ -116,38 +106,9 @@ def _normed(norm: Any, states: Tensor) -> Tensor:
 def _feed_forward(layer: Any, states: Tensor) -> Tensor:
     dense, normed = layer.DenseReluDense, _normed(layer.layer_norm, states)
     if hasattr(dense, "wi"):
-        hidden = _apply(dense.wi, normed).relu()
+        hidden = project(dense.wi, normed).relu()
     else:
-        hidden = torch.nn.functional.gelu(_apply(dense.wi_0, normed), approximate="tanh") * _apply(
+        hidden = torch.nn.functional.gelu(project(dense.wi_0, normed), approximate="tanh") * project(
             dense.wi_1, normed
         )
-    return states + _apply(dense.wo, hidden)
-
-
-def export_t5(source: Path, target: Path, precision: str, adapter: str = "") -> None:
-    """`precision` is int8, fp16 or fp32."""
-    model = AutoModelForSeq2SeqLM.from_pretrained(source)
-    model = (merged(model, adapter) if adapter else model).requires_grad_(False)
-    if precision == "fp16":
-        for name, module in model.named_modules():
-            if isinstance(module, torch.nn.Linear | torch.nn.Embedding) and not name.endswith(".wo"):
-                module.half()
-    config, tokens = model.config, torch.arange(3, 8)
-    parts = range(2 * config.num_decoder_layers)
-    read = dict(zip((f"source{part}" for part in parts), _Encoder(model)(tokens), strict=True))
-    trace(_Encoder(model), {"tokens": tokens}, list(read), {"tokens": {0: "source"}}, target / "encoder.onnx")
-
-    past = {f"past{part}": torch.zeros(config.num_heads, 4, config.d_kv) for part in parts}
-    lengths = {"tokens": {0: "new"}} | {name: {1: "past"} for name in past}
-    lengths |= {name: {2 - part % 2: "source"} for part, name in enumerate(read)}
-    inputs = {"tokens": tokens[:2], "kept": torch.tensor([3])} | read | past
-    outputs = ["next", *(f"present{part}" for part in parts)]
-    trace(_DecoderStep(model), inputs, outputs, lengths, target / "decoder.onnx")
-
-    if precision == "int8":
-        to_blockwise_int8(target / "encoder.onnx")
-        to_blockwise_int8(target / "decoder.onnx")
-    shape = {"layers": config.num_decoder_layers, "heads": config.num_heads, "width": config.d_kv}
-    ends = {"start": config.decoder_start_token_id, "end": config.eos_token_id, "most_tokens": MOST_TOKENS}
-    (target / "writer.json").write_text(json.dumps(shape | ends))
-    shutil.copy(source / "tokenizer.json", target)
+    return states + project(dense.wo, hidden)

@@ -21,7 +21,7 @@ MULTILINGUAL = Model(
     purpose="topics in languages other than English",
     repo="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     files=("config.json", "model.safetensors", "tokenizer.json"),
-    convert="moderator.inference.export_sentences:export",
+    convert="moderator.inference.export_encoders:export_states",
 )
 MAX_TOKENS = 256
 

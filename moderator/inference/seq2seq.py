@@ -9,32 +9,28 @@ import numpy as np
 from onnxruntime import InferenceSession, OrtValue
 from tokenizers import Tokenizer
 
-from moderator.inference.adapters import describe_adapter
+from moderator.annotator.language_model import language_model
+from moderator.annotator.tags import tagged
+from moderator.errors import UserError
 from moderator.inference.models import Model
 from moderator.inference.sessions import load_session, onnx_on_cuda
-from moderator.inference.text_encoders import CHECKPOINT_FILES
+from moderator.inference.writers import GRAPHS, card_of, model_of
 
 GUESSED_TOKENS = 5
-
-
-def adapted_writer(adapter: Path) -> Model:
-    repo, digest = describe_adapter(adapter)
-    precision = "fp16" if onnx_on_cuda() else "int8"
-    return Model(
-        name=f"writer-{digest}-{precision}",
-        purpose="writing the minutes",
-        repo=repo,
-        files=CHECKPOINT_FILES,
-        convert="moderator.inference.export_t5:export_t5",
-        arguments=(precision, str(adapter.resolve())),
-    )
+adapted_writer = model_of
 
 
 class Seq2Seq:
     def __init__(self, folder: Path, cuda: bool = False) -> None:
-        self._config = json.loads((folder / "writer.json").read_text())
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._tokenizer.enable_truncation(self._config["most_tokens"])
+        try:
+            self._config = json.loads((folder / GRAPHS).read_text())
+            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+            self.most_tokens: int = self._config["most_tokens"]
+        except Exception as error:  # The tokenizer's errors share no narrower base.
+            raise UserError(f"{folder} is damaged; export the writer again.") from error
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(self.most_tokens)
+        self._annotator = card_of(folder).annotator
         self._encoder = load_session(folder / "encoder.onnx", cuda=cuda)
         self._decoder = load_session(folder / "decoder.onnx", cuda=cuda)
         self._device = "cuda" if cuda else "cpu"
@@ -43,17 +39,32 @@ class Seq2Seq:
         self.generate = lru_cache(maxsize=256)(self._generate)
 
     def _generate(self, text: str, opening: str = "", most_tokens: int = 56) -> str | None:
-        """The output, made to start with `opening`; or None if it does not end within `most_tokens`.
+        """The output, made to start with `opening`; or None if it does not end within `most_tokens`."""
+        written, ended = self.write(text, opening, most_tokens)
+        return written if ended else None
+
+    def write(self, text: str, opening: str, most_tokens: int) -> tuple[str, bool]:
+        """The output so far, and whether it came to its end."""
+        if self._annotator:
+            text = tagged(text, language_model(self._annotator))
+        first = self._config.get("first", [])
+        forced = [*first, *self._tokenizer.encode(opening, add_special_tokens=False).ids]
+        tokens = self.greedy(self._tokenizer.encode(text.strip()).ids, forced, most_tokens)
+        # Other special tokens stay in, so that the check sees an <unk>.
+        shown = [token for token in tokens if token not in (*first, self._config["end"])]
+        return self._tokenizer.decode(shown, skip_special_tokens=False), tokens[-1] == self._config["end"]
+
+    def greedy(self, source: list[int], forced: list[int], most_tokens: int) -> list[int]:
+        """The likeliest token at each step after `forced`, up to the end token or about `most_tokens`.
 
         Minutes reuse runs of the words that were said, so each step guesses that the current run goes on
         and has the model confirm the guess. That gives the greedy output in about half the steps.
         """
-        source = self._tokenizer.encode(text).ids
         names = [f"source{part}" for part in self._parts]
         read = dict(zip(names, self._run(self._encoder, {"tokens": _value(source)}, names), strict=True))
         nothing = np.zeros((self._config["heads"], 1, self._config["width"]), np.float32)
         past = [OrtValue.ortvalue_from_numpy(nothing)] * len(self._parts)
-        written = [self._config["start"], *self._tokenizer.encode(opening, add_special_tokens=False).ids]
+        written = [self._config["start"], *forced]
         outputs, kept = ["next", *(f"present{part}" for part in self._parts)], 0
         while len(written) <= most_tokens:
             guess = _continuation(source, written)
@@ -63,13 +74,13 @@ class Seq2Seq:
             for token, guessed in zip(
                 chosen.numpy()[-len(guess) - 1 :].tolist(), [*guess, None], strict=True
             ):
-                if token == self._config["end"]:
-                    return str(self._tokenizer.decode(written[1:], skip_special_tokens=False))
                 written.append(token)
+                if token == self._config["end"]:
+                    return written[1:]
                 if token != guessed:
                     break
             kept = len(written) - 1
-        return None
+        return written[1:]
 
     def _run(
         self, session: InferenceSession, inputs: dict[str, OrtValue], outputs: Sequence[str]

@@ -1,8 +1,10 @@
-"""Fitting a LoRA adapter: the loop that the writer and the decision tagger share."""
+"""Fitting a model or its LoRA adapter: the loop that the writer and the decision tagger share."""
 
+import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from random import Random
+from statistics import fmean
 from typing import Any, TypeVar
 
 import torch
@@ -10,7 +12,7 @@ from rich.console import Console
 
 Example = TypeVar("Example")
 
-CHECKPOINT_EVERY = 20
+CHECKPOINT_SECONDS = 30
 
 
 def batches_of(
@@ -29,18 +31,21 @@ def fit(
     loss_of: Callable[[list[Example]], torch.Tensor],
     rate: float,
     checkpoint: Path,
+    recipe: str = "",
 ) -> None:
-    """An interrupted run carries on from `checkpoint`, which a finished one removes."""
+    """An interrupted run of the same `recipe` carries on from `checkpoint`. A finished one removes it."""
     weights = {name: weight for name, weight in model.named_parameters() if weight.requires_grad}
     optimizer = torch.optim.AdamW(weights.values(), lr=rate)
-    done = 0
-    if checkpoint.exists() and (saved := torch.load(checkpoint))["steps"] == len(batches):
+    console, run, done = Console(stderr=True), (recipe, len(batches)), 0
+    if checkpoint.exists() and (saved := torch.load(checkpoint, map_location="cpu")).get("run") == run:
         model.load_state_dict(saved["weights"], strict=False)
         optimizer.load_state_dict(saved["optimizer"])
         done = saved["done"]
+        console.print(f"Carrying on after step {done}.")
     # Dropout stays off: on a CPU it is slow, and runs this short do not overfit.
     model.eval()
-    console, losses = Console(stderr=True), []
+    losses: list[float] = []
+    began = reported = time.monotonic()
     for step, batch in enumerate(batches[done:], done + 1):
         warm_up, decay = step / (0.05 * len(batches)), (len(batches) + 1 - step) / len(batches)
         optimizer.param_groups[0]["lr"] = rate * min(warm_up, decay)
@@ -50,17 +55,14 @@ def fit(
         optimizer.step()
         optimizer.zero_grad()
         losses.append(loss.item())
-        if step % CHECKPOINT_EVERY == 0:
-            console.print(f"Step {step} of {len(batches)}: loss {sum(losses) / len(losses):.3f}")
+        if (now := time.monotonic()) - reported >= CHECKPOINT_SECONDS or step == len(batches):
+            minutes = (now - began) / (step - done) * (len(batches) - step) / 60
+            console.print(f"Step {step} of {len(batches)}: loss {fmean(losses):.3f}, {minutes:.0f} min left")
             losses.clear()
-            state = {
-                "steps": len(batches),
-                "done": step,
-                "weights": weights,
-                "optimizer": optimizer.state_dict(),
-            }
+            state = {"run": run, "done": step, "weights": weights, "optimizer": optimizer.state_dict()}
             torch.save(state, draft := checkpoint.with_suffix(".part"))
             draft.replace(checkpoint)
+            reported = time.monotonic()
     checkpoint.unlink(missing_ok=True)
 
 
