@@ -1,5 +1,22 @@
 """The one exception that users are meant to see."""
 
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pydantic import ValidationError
+
 
 class UserError(Exception):
     """A failure that the user can put right. Its message is one sentence, shown with no traceback."""
+
+
+def first_of(error: BaseException) -> BaseException:
+    """The cause beneath the groups that tasks wrap a failure in."""
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    return error
+
+
+def complaint(error: "ValidationError") -> str:
+    fault = error.errors()[0]
+    return f"Check the {fault['loc'][-1] if fault['loc'] else 'request'}: {fault['msg']}."

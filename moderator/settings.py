@@ -98,7 +98,7 @@ class ServerSettings(Retention, Settings):
     ] = 10
     partials: Annotated[bool, option("Show provisional text, which multiplies the cost.", _SERVER)] = False
     ray: Annotated[
-        str | None, option("Run the models on the Ray cluster at this address.", _SERVER, metavar="ADDRESS")
+        str | None, option("Run the models on the Ray cluster at this address.", _SERVER, metavar="HOST:PORT")
     ] = None
     # Not a flag: other users of the machine can read a command line.
     token: Annotated[str | None, MinLen(16)] = field(default=None, repr=False, metadata={"flag": False})

@@ -23,7 +23,7 @@ from moderator.cli import (
     train_writer,
 )
 from moderator.cli.options import Command
-from moderator.errors import UserError
+from moderator.errors import UserError, first_of
 from moderator.retention import obey_retention
 
 app = typer.Typer(
@@ -93,9 +93,7 @@ def main() -> None:
     try:
         app()
     except* (UserError, OSError) as failures:
-        error: BaseException = failures
-        while isinstance(error, BaseExceptionGroup):
-            error = error.exceptions[0]
+        error = first_of(failures)
         if isinstance(error, OSError) and error.strerror:
             error = UserError(f"{error.filename or 'Cannot go on'}: {error.strerror}.")
         sys.exit(str(error))

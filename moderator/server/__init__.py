@@ -1,1 +1,1 @@
-"""The chair's dashboard and the room view."""
+"""One meeting's dashboard and room view, and the server for many meetings."""

@@ -1,15 +1,11 @@
 """What the chair's page may ask for: controls, answers and exports."""
 
 import asyncio
-import copy
-from collections.abc import Callable
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 from aiohttp import web
-from aiohttp.typedefs import Handler
-from pydantic import BaseModel, Field, StringConstraints, ValidationError
+from pydantic import BaseModel, Field, StringConstraints
 
-from moderator.errors import UserError
 from moderator.events import Control
 from moderator.journal import Journal
 from moderator.meeting import Meeting
@@ -17,9 +13,10 @@ from moderator.notes.settings import WriterSettings
 from moderator.outputs.formats import render
 from moderator.outputs.options import Extra, Format
 from moderator.server.views import Parts, cited_text
+from moderator.snapshot import off_the_loop
 from moderator.store import parser_for
 
-Result = TypeVar("Result")
+CONTROLS = parser_for(Control)
 
 
 class Question(BaseModel):
@@ -36,15 +33,14 @@ class Export(BaseModel):
 
 
 class ChairRequests:
-    def __init__(self, journal: Journal, settings: WriterSettings) -> None:
+    def __init__(self, journal: Journal, settings: WriterSettings, answering: asyncio.Lock) -> None:
+        """The models share the processor with live speech, so only who holds `answering` may use them."""
         self._journal = journal
         self._settings = settings
-        self._controls = parser_for(Control)
-        # The models share the processor with live speech, so they answer one question at a time.
-        self._writer = asyncio.Lock()
+        self._answering = answering
 
     async def control(self, request: web.Request) -> web.Response:
-        control = self._controls.validate_json(await request.read())
+        control = CONTROLS.validate_json(await request.read())
         assert isinstance(control, Control)
         self._journal.control(control)
         return web.json_response({})
@@ -60,8 +56,8 @@ class ChairRequests:
             notices = [cited_text(meeting, found.notice, [])] if found.notice else []
             return [cited_text(meeting, found.text, found.turns), *notices]
 
-        async with self._writer:
-            return web.json_response(await self._off_the_loop(answer))
+        async with self._answering:
+            return web.json_response(await off_the_loop(self._journal, answer))
 
     async def catch_up(self, request: web.Request) -> web.Response:
         minutes = CatchUp.model_validate_json(await request.read()).minutes
@@ -72,33 +68,12 @@ class ChairRequests:
             lines = catch_up(meeting, minutes, self._settings)
             return [cited_text(meeting, line.text, line.turns) for line in lines]
 
-        async with self._writer:
-            return web.json_response(await self._off_the_loop(recap))
+        async with self._answering:
+            return web.json_response(await off_the_loop(self._journal, recap))
 
     async def export(self, request: web.Request) -> web.Response:
         export = Export.model_validate_json(await request.read())
-        file = await self._off_the_loop(lambda meeting: render(meeting, export.format, export.include))
+        file = await off_the_loop(
+            self._journal, lambda meeting: render(meeting, export.format, export.include)
+        )
         return web.Response(body=file, content_type="application/octet-stream")
-
-    async def _off_the_loop(self, work: Callable[[Meeting], Result]) -> Result:
-        while True:
-            meeting = self._journal.meeting
-            # Turns are frozen, so the snapshot can share them.
-            snapshot = copy.deepcopy(meeting, {id(meeting.turns): dict(meeting.turns)})
-            result = await asyncio.to_thread(work, snapshot)
-            # Otherwise the result may hold words that were struck meanwhile.
-            if snapshot.struck == self._journal.meeting.struck:
-                return result
-
-
-@web.middleware
-async def explain_refusals(request: web.Request, handler: Handler) -> web.StreamResponse:
-    """Bad input gets one sentence, which the page shows."""
-    try:
-        return await handler(request)
-    except UserError as error:
-        raise web.HTTPConflict(text=str(error)) from None
-    except ValidationError as error:
-        fault = error.errors()[0]
-        subject = fault["loc"][-1] if fault["loc"] else "request"
-        raise web.HTTPBadRequest(text=f"Check the {subject}: {fault['msg']}.") from None

@@ -5,8 +5,10 @@ difference between what it has and what is true now. So a stalled page costs not
 """
 
 import asyncio
+import json
 from contextlib import suppress
 from dataclasses import dataclass, field
+from weakref import WeakKeyDictionary
 
 from aiohttp import WSCloseCode, web
 
@@ -22,13 +24,50 @@ SECONDS_TO_SAY_GOODBYE = 1.0
 HEARTBEAT_SECONDS = 30.0
 
 
+async def one_way_socket(request: web.Request) -> web.WebSocketResponse:
+    """Its peer has nothing to say, but read it all the same: that answers pings and sees the close."""
+    socket = web.WebSocketResponse(heartbeat=HEARTBEAT_SECONDS, compress=False, max_msg_size=1024)
+    await socket.prepare(request)
+    return socket
+
+
+class _Picture:
+    """What a page should show at one moment. Viewers in step share it, and so share each update's cost."""
+
+    def __init__(self, parts: Parts, turns: dict[int, Turn] | None) -> None:
+        self._parts, self._turns = parts, turns
+        self._updates: WeakKeyDictionary[_Picture, str] = WeakKeyDictionary()
+
+    def update_from(self, old: "_Picture") -> str:
+        if old not in self._updates:
+            update = self._changes_from(old)
+            self._updates[old] = json.dumps(update) if update else ""
+        return self._updates[old]
+
+    def _changes_from(self, old: "_Picture") -> Parts:
+        update = {name: part for name, part in self._parts.items() if old._parts.get(name, ...) != part}
+        if self._turns is not None and self._turns != old._turns:
+            before = old._turns or {}
+            update["turns"] = {
+                "whole": old._turns is None,
+                "gone": sorted(before.keys() - self._turns.keys()),
+                "put": [
+                    turn.model_dump(exclude={"type", "at"})
+                    for turn in self._turns.values()
+                    if (had := before.get(turn.id)) is not turn and had != turn
+                ],
+            }
+        return update
+
+
+_BLANK = _Picture({}, None)
+
+
 @dataclass(eq=False)
 class _Viewer:
     socket: web.WebSocketResponse
     chair: bool
     behind: asyncio.Event = field(default_factory=asyncio.Event)
-    parts: Parts = field(default_factory=dict)
-    turns: dict[int, Turn] = field(default_factory=dict)
 
 
 class Feed:
@@ -36,7 +75,8 @@ class Feed:
         self._journal = journal
         self._senders: dict[_Viewer, asyncio.Task[None]] = {}
         self._settled: Parts | None = None
-        self._closing = False
+        self._pictures: dict[bool, _Picture] = {}
+        self._closing = self._goodbye = False
 
     def notice(self, event: Event) -> None:
         if not isinstance(event, Passing):
@@ -44,65 +84,54 @@ class Feed:
         self._wake_viewers()
 
     async def serve(self, request: web.Request, *, chair: bool) -> web.WebSocketResponse:
-        socket = web.WebSocketResponse(heartbeat=HEARTBEAT_SECONDS, compress=False, max_msg_size=1024)
-        await socket.prepare(request)
-        viewer = _Viewer(socket, chair)
+        viewer = _Viewer(await one_way_socket(request), chair)
         viewer.behind.set()
         self._senders[viewer] = asyncio.create_task(self._keep_up(viewer))
         try:
-            # Pages have nothing to say here, but reading is what answers pings and sees the close.
-            async for _ in socket:
+            async for _ in viewer.socket:
                 pass
         finally:
             self._senders.pop(viewer).cancel()
-        return socket
+        return viewer.socket
 
-    async def close(self) -> None:
-        """Give each page the final state, if it takes that promptly."""
-        self._closing = True
+    async def close(self, goodbye: bool = True) -> None:
+        """Give each page the final state, if it takes that promptly. Without a goodbye it will reconnect."""
+        self._closing, self._goodbye = True, goodbye
         self._wake_viewers()
         if senders := list(self._senders.values()):
             await asyncio.wait(senders, timeout=SECONDS_TO_SAY_GOODBYE)
 
     def _wake_viewers(self) -> None:
+        self._pictures.clear()
         for viewer in self._senders:
             viewer.behind.set()
 
     async def _keep_up(self, viewer: _Viewer) -> None:
+        shown = _BLANK
         with suppress(ConnectionError):
             while True:
                 await viewer.behind.wait()
                 viewer.behind.clear()
                 last = self._closing
-                if update := self._update_for(viewer):
-                    await viewer.socket.send_json(update)
+                old, shown = shown, self._picture(viewer.chair)
+                if update := shown.update_from(old):
+                    await viewer.socket.send_str(update)
                 if last:
                     await viewer.socket.close(code=WSCloseCode.GOING_AWAY)
                     return
-                await asyncio.sleep(SECONDS_BETWEEN_UPDATES)
+                # Until the same moment as every other viewer, so that they stay in step.
+                now = asyncio.get_running_loop().time()
+                await asyncio.sleep(SECONDS_BETWEEN_UPDATES - now % SECONDS_BETWEEN_UPDATES)
 
-    def _update_for(self, viewer: _Viewer) -> Parts:
-        meeting = self._journal.meeting
-        parts = self._chair_parts() if viewer.chair else views.room_parts(meeting)
-        if self._closing:
-            # The chair's page outlives the process, and can still hand over the minutes.
-            parts["goodbye"] = {"email": render(meeting, Format.EMAIL).decode()} if viewer.chair else {}
-        first = not viewer.parts
-        update = {name: part for name, part in parts.items() if viewer.parts.get(name, ...) != part}
-        viewer.parts = parts
-        if viewer.chair and (first or viewer.turns != meeting.turns):
-            update["turns"] = {
-                "whole": first,
-                "gone": sorted(viewer.turns.keys() - meeting.turns.keys()),
-                "put": [
-                    turn.model_dump(exclude={"type", "at"})
-                    for turn in meeting.turns.values()
-                    if (had := viewer.turns.get(turn.id)) is not turn and had != turn
-                ],
-            }
-        if viewer.chair:
-            viewer.turns = dict(meeting.turns)
-        return update
+    def _picture(self, chair: bool) -> _Picture:
+        if chair not in self._pictures:
+            meeting = self._journal.meeting
+            parts = self._chair_parts() if chair else views.room_parts(meeting)
+            if self._goodbye:
+                # The chair's page outlives the process, and can still hand over the minutes.
+                parts["goodbye"] = {"email": render(meeting, Format.EMAIL).decode()} if chair else {}
+            self._pictures[chair] = _Picture(parts, dict(meeting.turns) if chair else None)
+        return self._pictures[chair]
 
     def _chair_parts(self) -> Parts:
         meeting = self._journal.meeting

@@ -11,16 +11,6 @@ from yarl import URL
 CHAIR_API = "/api/chair"
 ROOM_API = "/api/room"
 
-_HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
-    "require-trusted-types-for 'script'",
-    "Cache-Control": "no-store",
-    "Cross-Origin-Resource-Policy": "same-origin",
-    "Referrer-Policy": "same-origin",
-    "X-Content-Type-Options": "nosniff",
-}
-
 
 def guard(host: str, tokens: dict[str, str]) -> Middleware:
     """`host` is what the server listens on, and `tokens` holds the token for each part of the API."""
@@ -39,18 +29,14 @@ def guard(host: str, tokens: dict[str, str]) -> Middleware:
         if request.headers.get("Origin", own_origin) != own_origin:
             raise web.HTTPForbidden(text="The dashboard does not answer to other sites.")
         for prefix, token in tokens.items():
-            if request.path.startswith(prefix) and not _presents(request, token):
+            if request.path.startswith(prefix) and not presents(request, token):
                 raise web.HTTPUnauthorized(text="This needs the link that moderator printed.")
         return await handler(request)
 
     return check
 
 
-async def add_security_headers(_: web.Request, response: web.StreamResponse) -> None:
-    response.headers.update(_HEADERS)
-
-
-def _presents(request: web.Request, token: str) -> bool:
+def presents(request: web.Request, token: str) -> bool:
     # A browser cannot set headers on a WebSocket, so there the token is in the query.
     given = request.headers.get("Authorization", "").removeprefix("Bearer ") or request.query.get("token", "")
     return given.isascii() and secrets.compare_digest(given, token)

@@ -5,6 +5,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.outputs import sample
 from tests.server.running import Running
+from tests.server.served import Served
 
 
 @pytest.fixture
@@ -62,3 +63,17 @@ def page(live, visit):
     page = visit(live.links.chair)
     expect(page.locator("#turns li")).to_have_count(len(sample.SAID))
     return page
+
+
+@pytest.fixture(scope="session")
+def shared_server(tmp_path_factory):
+    with Served(tmp_path_factory.mktemp("served"), "--max-meetings", 3, "--max-upload-mb", 2) as server:
+        yield server
+
+
+@pytest.fixture
+def server(shared_server):
+    yield shared_server
+    for meeting in shared_server.listed():
+        assert shared_server.ask("DELETE", f"/api/meetings/{meeting['id']}").status == 204
+    assert shared_server.token not in shared_server.log

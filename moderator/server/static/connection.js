@@ -3,7 +3,11 @@
 import { byId } from "./dom.js";
 
 const RETRY_MILLISECONDS = 1000;
-const API = location.pathname === "/room" ? "/api/room" : "/api/chair";
+const API =
+  document.body.dataset.api ?? (location.pathname === "/" ? "/api/chair" : `/api${location.pathname}`);
+
+/** The query that the page was opened with. */
+export const query = new URLSearchParams(location.search);
 
 // The token leaves the address bar, where a shared screen would show it. This tab alone remembers it.
 if (location.hash) {
@@ -11,7 +15,7 @@ if (location.hash) {
   history.replaceState(null, "", location.pathname);
 }
 addEventListener("hashchange", () => location.reload());
-const token = encodeURIComponent(sessionStorage.getItem(API) ?? "");
+export const token = (sessionStorage.getItem(API) ?? "").replace(/[^!-~]/g, "");
 
 /** The latest of each part that the server sends. */
 export const state = {};
@@ -23,31 +27,44 @@ export function watch(parts, draw) {
 }
 
 /** Resolves to the response, or rejects with a sentence for the reader. */
-export async function request(path, body) {
+export async function request(path, body, method = body ? "POST" : "GET") {
   const response = await fetch(`${API}/${path}`, {
-    method: body ? "POST" : "GET",
+    method,
     headers: { Authorization: `Bearer ${token}` },
     body: body && JSON.stringify(body),
   }).catch(() => Promise.reject(new Error("Moderator is not running, or cannot be reached.")));
   if (response.ok) return response;
-  throw Object.assign(new Error(await response.text()), { refused: response.status === 401 });
+  throw Object.assign(new Error(await response.text()), { refused: [401, 404, 409].includes(response.status) });
+}
+
+export function openSocket(path, parameters) {
+  const origin = location.origin.replace("http", "ws");
+  return new WebSocket(`${origin}${API}/${path}?${new URLSearchParams({ ...parameters, token })}`);
 }
 
 export async function connect() {
   try {
     state.access = await (await request("access")).json();
   } catch (error) {
-    return error.refused ? report(error.message) : reconnect();
+    if (!error.refused) return reconnect();
+    byId("app").hidden = true;
+    if (state.sending) change({ status: { ...state.status, live: false } });
+    return report(error.message);
   }
-  const socket = new WebSocket(`ws://${location.host}${API}/feed?token=${token}`);
+  const socket = openSocket("feed");
   socket.onmessage = ({ data }) => receive(JSON.parse(data));
   socket.onclose = () => state.goodbye || reconnect();
 }
 
 function receive(update) {
-  Object.assign(state, update);
   byId("app").hidden = false;
+  change(update);
   report(state.goodbye && farewell());
+}
+
+/** Sets parts of the state, and redraws what watches them. */
+export function change(update) {
+  Object.assign(state, update);
   for (const { parts, draw } of watchers) {
     if (parts.some((part) => part in update)) draw(state);
   }
@@ -63,6 +80,6 @@ function reconnect() {
   setTimeout(connect, RETRY_MILLISECONDS);
 }
 
-function report(trouble) {
+export function report(trouble) {
   byId("connection").textContent = trouble ?? "";
 }

@@ -4,23 +4,17 @@ import { state, watch } from "./connection.js";
 import { field, openDialog, select, send, sending } from "./controls.js";
 import { byId, h, patch } from "./dom.js";
 import { gauges } from "./health.js";
+import { languageChoices, languageName } from "./languages.js";
+import { microphoneButton } from "./microphone.js";
 import { plannedTotal } from "./progress.js";
 import { themeButton } from "./theme.js";
 import { day, timestamp } from "./time.js";
 import { icon } from "./widgets.js";
 
-const LANGUAGES =
-  `af ar bg bn bs ca cs cy da de el en es et eu fa fi fr gl he hi hr hu hy id is it ja ka kk ko lt lv
-  mk mr ms ne nl no pl pt ro ru sk sl sq sr sv sw ta te th tl tr uk ur vi zh`.split(/\s+/);
-const languageNames = new Intl.DisplayNames("en", { type: "language" });
-const languageName = (code) => (/^[a-z]{2,3}$/.test(code) ? languageNames.of(code) : code);
-
 function chooseLanguage() {
-  const named = LANGUAGES.map((code) => [code, languageName(code)]).sort((a, b) => a[1].localeCompare(b[1]));
-  const choices = [["", "Detect it"], ...named];
   openDialog(
     "Language",
-    field("Spoken from now on", select("language", choices, state.about.fixed_language)),
+    field("Spoken from now on", select("language", languageChoices(), state.about.fixed_language)),
     {
       label: "Set language",
       run: ({ language }) => send({ type: "set_language", language: language || null }),
@@ -44,6 +38,7 @@ function badge({ status, clock }) {
 function liveControls({ status, about }) {
   const record = status.on_record ? "Go off the record" : "Go back on the record";
   return [
+    microphoneButton(state),
     h(
       "button.quiet",
       { onclick: chooseLanguage, "aria-label": "Change the language" },
@@ -69,15 +64,16 @@ function liveControls({ status, about }) {
   ];
 }
 
-watch(["clock", "agenda", "status", "about", "health", "goodbye"], () => {
+watch(["clock", "agenda", "status", "about", "health", "goodbye", "sending"], () => {
   const { agenda, clock, status, about, health, access, goodbye } = state;
   document.title = `${agenda.title} · Moderator`;
   document.body.classList.toggle("off-record", status.live && !status.on_record);
   document.body.classList.toggle("closed", Boolean(goodbye));
   const planned = plannedTotal(agenda);
+  const logo = h("img", { src: "/static/icon.svg", alt: "" });
   patch(
     byId("header"),
-    h("img", { src: "/static/icon.svg", alt: "" }),
+    access.served ? h("a.home", { href: "/", title: "All meetings", "aria-label": "All meetings" }, logo) : logo,
     h("div.title", {}, h("h1", { dir: "auto" }, agenda.title), h("p", {}, day(about.date))),
     h(
       "div.clock",

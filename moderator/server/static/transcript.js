@@ -1,6 +1,6 @@
 // The transcript. It can hold many thousand turns, so a change touches only the rows it concerns.
 
-import { state, watch } from "./connection.js";
+import { query, state, watch } from "./connection.js";
 import { correctTurn, strikeStretch, strikeTurn } from "./corrections.js";
 import { byId, h } from "./dom.js";
 import { showTab } from "./tabs.js";
@@ -103,6 +103,9 @@ watch(["turns"], ({ turns: change, speakers, status }) => {
   if (colouredFor.some(({ name }, index) => speakers[index]?.name !== name)) rows.forEach(paint);
   colouredFor = speakers;
   explainEmptiness();
+  // A search result on the home page leads to its turn.
+  if (query.has("turn")) showTurns([Number(query.get("turn"))]);
+  query.delete("turn");
 });
 
 let marked = "";

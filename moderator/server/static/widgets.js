@@ -3,6 +3,7 @@
 import { byId, h } from "./dom.js";
 
 const ICONS = {
+  bin: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13M10 11v5M14 11v5",
   check: "M5 12.5l4.5 4.5L19 7.5",
   close: "M6 6l12 12M18 6L6 18",
   copy: "M9 9h11v11H9zM5 15H4V4h11v1",
@@ -17,6 +18,7 @@ const ICONS = {
   plus: "M12 5v14M5 12h14",
   screen: "M3 5h18v11H3zM8 20h8M12 16v4",
   theme: "M20 14.5A8.5 8.5 0 119.5 4 7 7 0 0020 14.5z",
+  upload: "M12 15V4M7 8.5l5-5 5 5M5 20h14",
 };
 const SVG = "http://www.w3.org/2000/svg";
 const COLOURS = 6;
