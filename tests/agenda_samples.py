@@ -314,6 +314,17 @@ DOCUMENTS = {
         None,
         ["Hiring |  |  | We have two open roles.", "AOB"],
     ),
+    "figures after a colon": ("Budget: 10\nHiring: 5\nAOB", None, ["Budget | 10", "Hiring | 5", "AOB"]),
+    "a total": ("1. Roof (25 min)\n2. AOB\n\nTotal: 30 min", None, ["Roof | 25", "AOB"]),
+    "in haste": ("budget 10min\nhiring 5min - ana", None, ["budget | 10", "hiring | 5 | ana"]),
+    "a reply": ("1. Roof\n2. AOB\n\nOn 3 May 2027, Ben wrote:\n> 1. Drains", None, ["Roof", "AOB"]),
+    "a forwarded agenda": ("See below.\n\nOn 3 May 2027, Ben wrote:\n> 1. Drains", None, ["Drains"]),
+    "a chatbot's answer": (
+        "Sure! Here's an agenda:\n\n### Estates\n\n1. Roof\n2. AOB",
+        None,
+        ["Roof", "AOB"],
+    ),
+    "fenced JSON": ('```json\n{"items": [{"title": "Roof", "minutes": 5}]}\n```', None, ["Roof | 5"]),
     "accents in two parts": ("- Cafe\u0301", None, ["Café"]),
     "another script": ("# 周会\n1、预算（10分钟）\n2、招聘", "周会", ["预算 | 10", "招聘"]),
 }

@@ -224,6 +224,10 @@ def archive(name, content):
 
 
 ALIASES = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}, *a{n}]\n" for n in range(15))
+DAILY_ZONE = (
+    "BEGIN:VTIMEZONE\r\nTZID:Z\r\nBEGIN:STANDARD\r\nDTSTART:16010101T030000\r\nTZOFFSETFROM:+0200\r\n"
+    "TZOFFSETTO:+0100\r\nRRULE:FREQ=DAILY\r\nEND:STANDARD\r\nEND:VTIMEZONE\r\n"
+)
 BAD_FILES = {
     "empty.md": (lambda: b"", "is empty"),
     "binary.md": (lambda: b"- a\x00\x01\x02", "binary"),
@@ -248,6 +252,15 @@ BAD_FILES = {
     "off.ics": (lambda: invitation("DTSTART:20270401T090000Z\r\nSTATUS:CANCELLED"), "cancelled"),
     "busy.ics": (lambda: invitation("DTSTART:20000101T090000Z\r\nRRULE:FREQ=SECONDLY"), "once a day"),
     "never.ics": (lambda: invitation(f"{WEEKLY};BYMONTH=2;BYMONTHDAY=30"), "picks days"),
+    "ancient.ics": (lambda: invitation("DTSTART:10000101T090000Z\r\nRRULE:FREQ=DAILY"), "limit of 300 years"),
+    "restless.ics": (
+        lambda: described("Roof").replace("BEGIN:VEVENT", f"{DAILY_ZONE}BEGIN:VEVENT"),
+        "damaged",
+    ),
+    "crowd.md": (lambda: "Attendees:\n" + "".join(f"- Guest {n}\n" for n in range(2001)), "limit of 2,000"),
+    "tags.docx": (lambda: archive("word/document.xml", "<r/>" * 1_500_001), "limit of 1,500,000"),
+    "wide.json": (lambda: "[" + "[]," * 2_000_001 + "[]]", "limit of 20,000 values"),
+    "unclosed.html": (lambda: "<html>" + "<a " * 150_000, "limit of 5,000 characters"),
     "zone.ics": (lambda: invitation("DTSTART;TZID=Nowhere:20270401T090000"), "time zone"),
 }
 

@@ -60,6 +60,7 @@ def test_durations(layout, spelling, minutes):
         "Rota - 10 min - Ana Ruiz",
         "Rota (10 min) — Ana Ruiz",
         "Rota — Ana Ruiz (10 min)",
+        "Rota 10 min - Ana Ruiz",
         "Rota | Ana Ruiz | 10 min",
         "Rota, Ana Ruiz, 10 min",
         "Rota, 10 min, Ana Ruiz",

@@ -239,6 +239,15 @@ Chair: Next, the drains.
         ("## Roof\nAna: Hi.\n## Next meeting\nBen: It's on Friday.", ["Ana> Hi.", "Ben> It's on Friday."]),
         ("Ana\nHi.\n\nBen\nYes.\n\nAna\nGood.", ["Ana> Hi.", "Ben> Yes.", "Ana> Good."]),
         ("Ana  0:01\n\nPresent\n\nBen  0:05\n\nAbsent", ["Ana> Present", "Ben> Absent"]),
+        *[
+            (f"{ana}Hi.\n{ben}Yes - now.\n{ana}Good.", ["Ana> Hi.", "Ben> Yes - now.", "Ana> Good."])
+            for label in ("{} - ", "{}\t", "<{}> ", "[03/05/2027, 10:02:11] {}: ", "2027-05-03 10:02:11 {}: ")
+            for ana, ben in [(label.format("Ana"), label.format("Ben"))]
+        ],
+        (
+            "10:02:11\t From Ana to Everyone:\n\tHi.\n10:02:30\t From Ben to Everyone:\n\tYes.",
+            ["Ana> Hi.", "Ben> Yes."],
+        ),
         ("王明：你好。\n李华：好。", ["王明> 你好。", "李华> 好。"]),
         (
             "We should fix the roof. It leaks a lot.",

@@ -13,6 +13,7 @@ from moderator.documents.files import MEGABYTE, Unreadable
 MOST_EXPANDED_BYTES = 50 * MEGABYTE
 MOST_PARTS = 5_000
 MOST_PARAGRAPHS = 50_000
+MOST_TAGS = 1_500_000
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
@@ -69,10 +70,13 @@ def read_word(data: bytes) -> WordDocument:
 def _check_expansion(data: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         parts = archive.infolist()
-    if len(parts) > MOST_PARTS or sum(part.file_size for part in parts) > MOST_EXPANDED_BYTES:
-        raise Unreadable(
-            f"unpacks to more than the limit of {MOST_EXPANDED_BYTES // MEGABYTE} MB or {MOST_PARTS:,} parts"
-        )
+        if len(parts) > MOST_PARTS or sum(part.file_size for part in parts) > MOST_EXPANDED_BYTES:
+            raise Unreadable(
+                f"unpacks to more than the limit of {MOST_EXPANDED_BYTES // MEGABYTE} MB"
+                f" or {MOST_PARTS:,} parts"
+            )
+        if sum(archive.read(part).count(b"<") for part in parts) > MOST_TAGS:
+            raise Unreadable(f"has more than the limit of {MOST_TAGS:,} XML tags")
 
 
 class _Body:
@@ -107,7 +111,7 @@ class _Body:
             level = int(_value(element, "pPr/numPr/ilvl") or 0)
             numbered = (list_id, level) in self._numbered
             return Paragraph(text, list_level=min(max(level, style_level - 1), 8), numbered=numbered)
-        runs = [run for run in element.iter(f"{_W}r") if run.text.strip()]
+        runs = [run for run in element.iter(f"{_W}r") if _text(run).strip()]
         return Paragraph(text, bold=bool(runs) and all(map(_is_bold, runs)))
 
 

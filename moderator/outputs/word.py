@@ -5,6 +5,7 @@ from io import BytesIO
 import docx
 from docx.document import Document
 from docx.shared import Pt, RGBColor
+from docx.text.paragraph import Paragraph
 
 from moderator.outputs.outline import Entry, Outline
 
@@ -28,8 +29,7 @@ def to_docx(outline: Outline) -> bytes:
         document.add_heading(section.heading, level=section.level - 1)
         if section.remark:
             document.add_paragraph(section.remark)
-        for entry in section.entries:
-            _add_entry(document, entry)
+        _add_entries(document, section.entries)
         if section.table:
             _add_table(document, section.table)
     file = BytesIO()
@@ -37,8 +37,17 @@ def to_docx(outline: Outline) -> bytes:
     return file.getvalue()
 
 
-def _add_entry(document: Document, entry: Entry) -> None:
-    paragraph = document.add_paragraph(style="List Bullet" if entry.turn is None else None)
+def _add_entries(document: Document, entries: list[Entry]) -> None:
+    # Adding at the end searches the whole document each time, which takes seconds for a long transcript.
+    paragraphs = [document.add_paragraph()] if entries else []
+    paragraphs[:0] = [paragraphs[0].insert_paragraph_before() for _ in entries[1:]]
+    for paragraph, entry in zip(paragraphs, entries, strict=True):
+        _fill(paragraph, entry)
+
+
+def _fill(paragraph: Paragraph, entry: Entry) -> None:
+    if entry.turn is None:
+        paragraph.style = "List Bullet"
     if entry.lead:
         paragraph.add_run(f"{entry.lead}: ").bold = True
     paragraph.add_run(entry.text)

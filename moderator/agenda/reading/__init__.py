@@ -9,7 +9,7 @@ from moderator.agenda.model import Agenda
 from moderator.agenda.reading import convert, limits, structured
 from moderator.agenda.reading.document import read_document
 from moderator.agenda.reading.links import join_link
-from moderator.documents import files, word
+from moderator.documents import files, markdown, word
 from moderator.sources.formats.captions import are_captions
 
 __all__ = ["parse_agenda", "read_agenda"]
@@ -48,10 +48,10 @@ def parse_agenda(text: str, now: datetime | None = None) -> Agenda:
 
 
 def _read(text: str, kind: str | None, now: datetime | None) -> Agenda:
+    text = _unfenced(files.tidy(text))
     kind = kind or _kind_of(text)
     if kind != "json":
         limits.check_length(text)
-    text = files.tidy(text)
     if kind == "ics":
         from moderator.agenda.reading.invitation import read_invitation  # Slow to import.
 
@@ -68,8 +68,15 @@ def _read(text: str, kind: str | None, now: datetime | None) -> Agenda:
     return limits.checked(agenda)
 
 
+def _unfenced(text: str) -> str:
+    """What is copied from a chat or a README often brings its code fence."""
+    opening, _, rest = text.strip().partition("\n")
+    is_fenced = markdown.FENCE.fullmatch(opening.strip()) and rest.endswith("```") and rest.count("```") == 1
+    return rest.removesuffix("```") if is_fenced else text
+
+
 def _kind_of(text: str) -> str:
-    start = text.lstrip("\ufeff \t\r\n")[:10_000].replace("\r\n", "\n")
+    start = text.lstrip()[:10_000]
     for kind, signature in _SIGNATURES.items():
         if signature.match(start):
             return kind

@@ -50,7 +50,8 @@ def from_html(text: str) -> str:
     # Google Calendar mixes tags with plain line ends. A whole page's line ends mean nothing.
     writer = _MarkdownWriter(keep_line_ends=not re.search(r"<(?:html|body)\b", text, re.IGNORECASE))
     try:
-        writer.feed(text)
+        # The parser's time grows with the square of the number of tags that never close.
+        writer.feed(re.sub(r"<(?![^<>]*+>)", "&lt;", markdown.without_comments(text)))
         writer.close()
     except AssertionError:  # How the parser refuses a malformed declaration.
         raise Unreadable("holds HTML that is not valid") from None

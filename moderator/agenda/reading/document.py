@@ -24,6 +24,7 @@ _RUN_IN_NUMBER = re.compile(r"(?:^| )\(?\d{1,2}[.)] ")
 _FRONT_MATTER = re.compile(r"---\n([a-z_]+:.*\n(?:.+\n){0,40}?)---\n")
 # Teams writes its blurb between rules, in the organiser's language.
 _TEAMS_BLURB = re.compile(r"^_{20,}+\s{0,20}.{0,40}Microsoft Teams", re.MULTILINE)
+_EARLIER_MESSAGE = re.compile(r"^(?:On .{5,200} wrote:|-+ ?Original Message ?-+)$", re.MULTILINE)
 _OUTSIDE_BRACKETS = r"(?![^()]{0,120}\))"
 
 
@@ -38,6 +39,7 @@ class _Header:
             name = re.split(r" [-–—|] |: ", person)[0].strip(' .@"')
             if could_be_name(name) and name not in self.invitees and not vocabulary.EVERYONE.fullmatch(name):
                 self.invitees.append(name)
+                limits.check_invitees(len(self.invitees))
 
 
 def read_document(text: str, is_message: bool = False, invitees: list[str] | None = None) -> Agenda:
@@ -69,6 +71,9 @@ def _prepared(text: str, is_message: bool) -> str:
             line.replace('"', "") for line in front_matter[1].splitlines() if vocabulary.FIELD.match(line)
         ]
         text = "\n".join([*fields, "", text[front_matter.end() :]])
+    reply, *quoted = _EARLIER_MESSAGE.split(text, maxsplit=1)
+    if quoted:
+        text = reply if any(line.kind == "point" for line in read_lines(reply)) else reply + quoted[0]
     if teams := _TEAMS_BLURB.search(text):
         text = text[: teams.start()] + text[teams.end() :].rpartition("_" * 20)[2].lstrip("_")
     if "\n" not in text.strip() and not _RUN_IN_LIST.search(text):

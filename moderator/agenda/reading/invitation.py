@@ -17,6 +17,8 @@ from moderator.agenda.reading.links import addresses, join_link
 from moderator.documents.files import Unreadable
 
 MOST_EVENTS = 500
+# Each series is stepped through from its first occurrence.
+MOST_YEARS_REPEATED = 300
 # Widening the search in steps spares a daily meeting a year of occurrences.
 SEARCH_DAYS = (8, 70, 800)
 
@@ -30,7 +32,7 @@ def read_invitation(text: str, now: datetime) -> Agenda:
         calendar = icalendar.Calendar.from_ical(_unpadded(text).encode())
         event = _event_meant(calendar, now)
         start = _moment(event.start)
-    except (ValueError, TypeError, LookupError, AttributeError, OverflowError):
+    except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError):
         raise Unreadable("is damaged, cut short or not a calendar invitation") from None
     invitees = _invitees(event)
     description, page = _text(event, "DESCRIPTION"), _text(event, "X-ALT-DESC")
@@ -61,6 +63,10 @@ def _unpadded(text: str) -> str:
 
 def _event_meant(calendar: Any, now: datetime) -> Any:
     """The occurrence that is under way or comes next, or else the event that began last."""
+    for change in calendar.walk("STANDARD") + calendar.walk("DAYLIGHT"):
+        _check_rules(change)
+        if any(rule["FREQ"] != ["YEARLY"] for rule in _all(change, "RRULE")):
+            raise ValueError("a time zone whose rules are not yearly")
     events = calendar.walk("VEVENT")
     if not events:
         raise Unreadable("is a calendar with no event in it")
@@ -69,6 +75,11 @@ def _event_meant(calendar: Any, now: datetime) -> Any:
     for event in events:
         _check_rules(event)
         _place_in_zone(event)
+    years = sum(max(0, now.year - event.start.year) * len(_all(event, "RRULE")) for event in events)
+    if years > MOST_YEARS_REPEATED:
+        raise Unreadable(
+            f"has series that have run for more than the limit of {MOST_YEARS_REPEATED} years in all"
+        )
     occurrences = recurring_ical_events.of(calendar)
     for days in SEARCH_DAYS:
         coming = occurrences.between(now, now + timedelta(days=days))

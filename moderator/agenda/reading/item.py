@@ -200,14 +200,15 @@ def _take_trailing(draft: Draft, text: str) -> str:
 def _take_remark(draft: Draft, text: str) -> None:
     """What follows an item's length is its owner, as in "Finance team", or else a detail."""
     is_group = len(text.split()) == 2 and text[0].isupper() and not vocabulary.NOT_A_PERSON.fullmatch(text)
-    if not draft.owner and (are_people(text) or is_group):
+    if not draft.owner and (are_people(text) or is_group or _is_lower_case_name(text)):
         draft.owner = text
     else:
         draft.details.append(text)
 
 
 def _ends_in_time(text: str) -> bool:
-    return Draft().take_time(re.split(_SEPARATOR, text)[-1].strip(_EDGES))
+    last = re.split(_SEPARATOR, text)[-1].strip(_EDGES)
+    return Draft().take_time(last) or _take_trailing_duration(Draft(), last) is not None
 
 
 def _take_trailing_duration(draft: Draft, text: str) -> str | None:

@@ -8,9 +8,11 @@ from moderator.agenda.model import AgendaItem
 from moderator.agenda.reading import tables, times, vocabulary
 from moderator.agenda.reading.item import Draft, is_attribute, parse_item
 from moderator.agenda.reading.links import URL
-from moderator.agenda.reading.outline import Node
+from moderator.agenda.reading.outline import Node, is_agenda_heading
 
 LONGEST_BARE_ITEM_WORDS = 14
+
+_BARE_MINUTES = re.compile(r" [(\[]([1-9]\d?)[)\]]$|(?::| [-–]) ([1-9]\d?)$")
 
 
 def drafts_among(nodes: list[Node], listed_only: bool = False) -> list[Draft]:
@@ -53,6 +55,8 @@ def _opens_a_session(node: Node, following: Node | None) -> bool:
 
 def _heads_a_topic(node: Node) -> bool:
     if node.line.kind not in ("heading", "text") or (node.line.kind == "text" and not node.children):
+        return False
+    if is_agenda_heading(node.line) and not node.children:
         return False
     return not (_is_group(node) or (node.line.text.endswith(":") and len(node.label.split()) > 5))
 
@@ -115,7 +119,9 @@ def finish(drafts: list[Draft], invitees: list[str]) -> list[AgendaItem]:
     drafts = [
         draft
         for draft in drafts
-        if re.search(r"\w", draft.title) and not vocabulary.PLACEHOLDER.fullmatch(draft.title)
+        if re.search(r"\w", draft.title)
+        and not vocabulary.PLACEHOLDER.fullmatch(draft.title)
+        and not vocabulary.TOTAL.fullmatch(draft.title)
     ]
     _settle_bare_minutes(drafts)
     _settle_owners(drafts, invitees)
@@ -131,12 +137,12 @@ def finish(drafts: list[Draft], invitees: list[str]) -> list[AgendaItem]:
 
 
 def _settle_bare_minutes(drafts: list[Draft]) -> None:
-    """A figure in brackets, as in "Demo (15)", is a length where most of the items have one."""
-    matches = [(draft, re.search(r" [(\[]([1-9]\d?)[)\]]$", draft.title)) for draft in drafts]
+    """A figure set apart, as in "Demo (15)" or "Demo: 15", is a length where most items have one."""
+    matches = [(draft, _BARE_MINUTES.search(draft.title)) for draft in drafts]
     figures = [(draft, match) for draft, match in matches if match and draft.minutes is None]
     if len(figures) > 1 and len(figures) * 2 > len(drafts):
         for draft, match in figures:
-            draft.title, draft.minutes = draft.title[: match.start()], int(match[1])
+            draft.title, draft.minutes = draft.title[: match.start()], int(match[1] or match[2])
 
 
 def _settle_owners(drafts: list[Draft], invitees: list[str]) -> None:

@@ -1,8 +1,10 @@
 """Agendas as JSON or YAML, including TCR's files."""
 
+import itertools
 import json
 import math
 import re
+from collections.abc import Iterator
 from typing import Any
 
 import yaml
@@ -20,6 +22,8 @@ _LINK_KEY = re.compile(r"(?:(?:join|meeting|call|video) ?)?(?:link|url)|location
 
 
 def read_json(text: str) -> Agenda:
+    if text.count(",") > limits.MOST_TCR_VALUES:
+        raise limits.too_many_values()
     try:
         data = json.loads(text, strict=False)
     except json.JSONDecodeError as error:
@@ -30,7 +34,7 @@ def read_json(text: str) -> Agenda:
         raise limits.too_deep() from None
     except ValueError:
         raise Unreadable("holds a number that is too long") from None
-    return _tcr_agenda(data) or _agenda(_as_text(data, 0))
+    return _any_agenda(data)
 
 
 def read_yaml(text: str) -> Agenda:
@@ -44,7 +48,11 @@ def read_yaml(text: str) -> Agenda:
         raise Unreadable(
             f"is not valid YAML{f' at line {mark.line + 1}' if mark else ''}: {problem}"
         ) from None
-    return _tcr_agenda(data) or _agenda(_as_text(data, 0))
+    return _any_agenda(data)
+
+
+def _any_agenda(data: Any) -> Agenda:
+    return _tcr_agenda(data) or _agenda(_as_text(data, itertools.count()))
 
 
 def _check_expansion(text: str) -> None:
@@ -64,20 +72,18 @@ def _check_expansion(text: str) -> None:
             raise limits.too_many_values()
 
 
-def _as_text(data: Any, depth: int, counter: list[int] | None = None) -> Any:
+def _as_text(data: Any, counter: Iterator[int], depth: int = 0) -> Any:
     """The same data with every value as text, and keys such as timeBox and time_box as "time box"."""
-    counter = counter or [0]
-    counter[0] += 1
     limits.check_depth(depth)
-    if counter[0] > limits.MOST_VALUES:
+    if next(counter) >= limits.MOST_VALUES:
         raise limits.too_many_values()
     if isinstance(data, dict):
         merged = data["<<"] | data if isinstance(data.get("<<"), dict) else data
         return {
-            _line(key): _as_text(value, depth + 1, counter) for key, value in merged.items() if key != "<<"
+            _line(key): _as_text(value, counter, depth + 1) for key, value in merged.items() if key != "<<"
         }
     if isinstance(data, list):
-        return [_as_text(value, depth + 1, counter) for value in data]
+        return [_as_text(value, counter, depth + 1) for value in data]
     return "" if data in (None, "null", "~") else _line(data)
 
 

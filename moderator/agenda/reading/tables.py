@@ -67,7 +67,7 @@ def read_table(rows: list[list[str]]) -> list[Draft]:
         body = [row for row in rows[start + 1 :] if row != rows[start]]
         column = _title_column(header, body)
         drafts = [_by_header(header, column, row) for row in body]
-    return [draft for draft in drafts if draft.title and draft.title.lower() not in ("total", "total time")]
+    return [draft for draft in drafts if draft.title]
 
 
 def _title_column(header: list[str], body: list[list[str]]) -> int:

@@ -5,26 +5,15 @@ import re
 from moderator.agenda.reading.limits import LONGEST_ITEM_MINUTES
 
 _NUMBER_WORDS = {
-    **{
-        "a": 1,
-        "an": 1,
-        "one": 1,
-        "two": 2,
-        "three": 3,
-        "four": 4,
-        "five": 5,
-        "six": 6,
-        "seven": 7,
-        "eight": 8,
-    },
-    **{"nine": 9, "ten": 10, "twelve": 12, "fifteen": 15, "twenty": 20, "twenty-five": 25, "thirty": 30},
-    **{"forty": 40, "forty-five": 45, "fifty": 50, "sixty": 60, "ninety": 90, "half an": 0.5, "half": 0.5},
-    **{"quarter of an": 0.25, "½": 0.5, "1½": 1.5, "1/2": 0.5},
+    **{"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7},
+    **{"eight": 8, "nine": 9, "ten": 10, "twelve": 12, "fifteen": 15, "twenty": 20, "twenty-five": 25},
+    **{"thirty": 30, "forty": 40, "forty-five": 45, "fifty": 50, "sixty": 60, "ninety": 90},
+    **{"half an": 0.5, "half": 0.5, "quarter of an": 0.25, "½": 0.5, "1½": 1.5, "1/2": 0.5},
 }
 _NUMBER = r"\d{1,4}(?:[.,]\d{1,2})?"
 _AMOUNT = rf"(?:{_NUMBER} ?(?:[-–—]|to) ?)?(?:1?½|1/2|{_NUMBER}|(?:{'|'.join(_NUMBER_WORDS)})(?=[ -]))"
 _HOURS = r"(?:hours?|hrs?|h|std|stunden?|heures?|horas?)"
-_MINUTES = r"(?:minut(?:es?|en|os?|i)|mins?|mn|m|分[钟鐘]?|['’′])"
+_MINUTES = r"(?:minut(?:es?|en|os?|i)|mins?|mn|m|мин(?:ут[аы]?)?|分[钟鐘]?|['’′])"
 _ABOUT = r"(?:(?:about|approx\.?|approximately|around|ca\.?|max\.?|up to|[~≈≤<]) ?)?"
 
 _PARTS = re.compile(

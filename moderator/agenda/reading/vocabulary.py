@@ -98,6 +98,7 @@ SIGN_OFF = _words(
     r"|viele grüße|cordialement|saludos)(?: (?:all|everyone))?(?:[,!.].{0,30})?|see you\b.{0,40}"
     r"|sent from my .*|--"
 )
+TOTAL = _words(r"total(?: (?:time|duration|length))?|gesamt")
 PLACEHOLDER = _words(r"none|n/?a|tb[acd]|null|agenda (?:tb[acd]|to follow)|no agenda.*|(?:add|your) \w+ here")
 # What brackets and dashes often hold in place of an owner.
 NOT_A_PERSON = _words(

@@ -8,7 +8,7 @@ from itertools import pairwise
 from moderator.documents.names import HEADER_FIELD, ROLE, could_be_name, looks_like_name
 from moderator.sources.cue import Cue
 from moderator.sources.formats.notes import Line, Section, sections
-from moderator.sources.formats.speakers import LABEL, UNNAMED, speakers_among
+from moderator.sources.formats.speakers import LABEL, UNNAMED, speakers_among, with_colons
 from moderator.sources.formats.timing import TIME_OF_DAY, Utterance, place
 
 _STAMP = rf"[\[(]?(?P<stamp>{TIME_OF_DAY})(?: ?[-–] ?{TIME_OF_DAY})?[\])]?"
@@ -26,6 +26,7 @@ _HEADERS = (
 # A line that starts with a name, a time or both, and goes on with the speech.
 _OPENINGS = (
     re.compile(rf"{_STAMP}(?: [-–|])?\s{{1,9}}(?:From {{1,2}})?{LABEL}"),
+    re.compile(rf"\[?\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}(?:,? |T){_STAMP}(?: [-–|])?\s{{1,9}}{LABEL}"),
     re.compile(rf"{_NAME}:? {_BRACKETED_STAMP}:?"),
     re.compile(rf"{_NAME} {_STAMP}:(?= |$)"),
     re.compile(r"\[(?P<name>[^\[\]:]{1,80})\]:"),
@@ -53,7 +54,8 @@ class _Opening:
 
 
 def read_dialogue(lines: list[str], is_markdown: bool) -> list[Cue]:
-    parts = [replace(part, lines=_without_header(part.lines)) for part in sections(lines, is_markdown)]
+    parts = sections(with_colons(lines), is_markdown)
+    parts = [replace(part, lines=_without_header(part.lines)) for part in parts]
     parts = _from_time_zero(_join_split_headers(parts))
     every_line = [line for part in parts for line in part.lines]
     header = _header_layout(every_line)
@@ -192,9 +194,9 @@ def _lone_names(lines: list[Line]) -> set[str]:
 def _labelled(line: Line) -> _Opening | None:
     for pattern in _OPENINGS:
         if match := pattern.match(line.text):
-            return _Opening(
-                line, match["name"].strip(), match.groupdict().get("stamp"), line.text[match.end() :]
-            )
+            # Zoom's chat says who was addressed.
+            name = re.sub(r" +to +Everyone$", "", match["name"].strip())
+            return _Opening(line, name, match.groupdict().get("stamp"), line.text[match.end() :])
     return None
 
 

@@ -24,6 +24,23 @@ _PHRASE = re.compile(
     r"(?:^|\s)(?:is|are|was|were|the|this|that|we|you|it|at|to|of|for|said|says|thing|(?:here|that|it)['’]s)\b"
     r"|^(?:The|This|That|We|You|It|I|At|Here|There|So|And|But) "
 )
+_OTHER_LABEL = re.compile(r"<(?P<nick>[^<>:\s]{1,40})> |(?P<name>[^:\t]{1,80}?)(?: [-–—] |\t)")
+
+
+def with_colons(lines: list[str]) -> list[str]:
+    """ "Ana - Hello", "<ana> Hello" or a tab serve as "Ana: Hello" where people take turns in that way."""
+    matches = [_OTHER_LABEL.match(line) for line in lines]
+    names = [
+        (match["nick"] or (match["name"] if looks_like_name(match["name"]) else None)) if match else None
+        for match in matches
+    ]
+    said = [name for name in names if name]
+    if len(said) < 0.8 * sum(bool(line.strip()) for line in lines) or not 1 < len(set(said)) < len(said):
+        return lines
+    return [
+        f"{name}: {line[match.end() :]}" if name and match else line
+        for line, match, name in zip(lines, matches, names, strict=True)
+    ]
 
 
 def speakers_among(labels: Iterable[str], every_line_has_one: bool) -> set[str]:
