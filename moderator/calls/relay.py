@@ -6,7 +6,8 @@ from collections.abc import Awaitable, Callable
 from moderator.calls.chat import ChatModerator
 from moderator.calls.events import CallProgress, Presence
 from moderator.calls.settings import ChatSettings
-from moderator.events import Control, End, Notice
+from moderator.errors import UserError
+from moderator.events import Control, End, Ended, Notice
 from moderator.inputs import PushedInput
 from moderator.journal import Journal
 from moderator.runner import Hear
@@ -14,7 +15,7 @@ from moderator.sources.source import Emit
 
 
 class Relay:
-    """`attend` pushes to `sound` until the call ends or `leaving` is set. The meeting then finishes."""
+    """`attend` pushes to `sound` until the call ends or `leaving` is set, or raises UserError if refused."""
 
     def __init__(
         self,
@@ -34,6 +35,7 @@ class Relay:
         self.chat = ChatModerator(
             journal, post, longest, settings, hear.settings.writing(), hear.settings.keep_audio, via
         )
+        self.admitted = asyncio.Event()
         self.leaving = asyncio.Event()
 
     @property
@@ -42,10 +44,22 @@ class Relay:
 
     async def run(self, emit: Emit) -> None:
         async with asyncio.TaskGroup() as tasks:
-            tasks.create_task(self._speech.run(emit))
-            async with self.chat:
-                await self._attend()
+            tasks.create_task(self._hear(emit))
+            try:
+                async with self.chat:
+                    await self._attend()
+            except UserError:
+                # It never got in, so there is nothing to resume.
+                if not self.journal.meeting.turns:
+                    self.journal.announce(Ended())
+                raise
             self.sound.stop()
+            self.admitted.set()
+
+    async def _hear(self, emit: Emit) -> None:
+        # The meeting's clock starts here, so that a lobby is not charged to the first item.
+        await self.admitted.wait()
+        await self._speech.run(emit)
 
     def obey(self, control: Control) -> None:
         if isinstance(control, End):
@@ -58,6 +72,8 @@ class Relay:
             self.journal.announce(Notice(subject=subject, text=text, level="warning" if warning else "info"))
 
     def progress(self, state: Presence, text: str, warning: bool = False) -> None:
+        if state == "admitted":
+            self.admitted.set()
         if state != self.journal.meeting.call.state:
             self.journal.announce(CallProgress(state=state))
         self.notice("call", text, warning)

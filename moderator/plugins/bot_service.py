@@ -7,7 +7,6 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator
 from contextlib import suppress
-from datetime import UTC, datetime
 from typing import Any, Literal
 
 import aiohttp
@@ -101,7 +100,7 @@ class BotService(ABC):
             raise UnreachableError("its API could not be reached") from None
 
     async def attend(self, call: CarriedCall) -> None:
-        if (start := self.settings.start) and (early := (start - datetime.now(UTC)).total_seconds()) > 0:
+        if (start := self.settings.start) and (early := start.timestamp() - time.time()) > 0:
             call.progress("early", f"Waiting until {start.astimezone():%H:%M} to join.")
             await asyncio.sleep(early)
         async with receiving(self._service.host, self._service.port, self._received) as path:

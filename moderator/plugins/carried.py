@@ -51,7 +51,6 @@ class CarriedCall:
     def __init__(self, carrier: Carrier, name: str, settings: CallSettings) -> None:
         self.name = name
         self._carrier, self._settings = carrier, settings
-        self._admitted = asyncio.Event()
         self._greeted = False
         self._over = False
 
@@ -63,7 +62,6 @@ class CarriedCall:
         return self._relay
 
     def admitted(self) -> None:
-        self._soon(self._admitted.set)
         self.progress("admitted", f"In the call, through {self._carrier.name}.")
 
     def push(
@@ -84,8 +82,12 @@ class CarriedCall:
         self._soon(lambda: self._relay.notice(subject, text, warning))
 
     def _soon(self, action: Callable[[], None]) -> None:
+        def act() -> None:
+            if not self._over:
+                action()
+
         with suppress(RuntimeError):  # The meeting's loop has closed.
-            self._loop.call_soon_threadsafe(lambda: self._over or action())  # type: ignore[func-returns-value]
+            self._loop.call_soon_threadsafe(act)
 
     def _apart(self, work: Coroutine[Any, Any, T]) -> asyncio.Future[T]:
         return asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, _loop_of(self._carrier.name)))
@@ -97,7 +99,7 @@ class CarriedCall:
         return False
 
     async def _greet(self) -> None:
-        await self._admitted.wait()
+        await self._relay.admitted.wait()
         await self._relay.chat.greet()
         self._greeted = True
 
@@ -121,7 +123,7 @@ class CarriedCall:
 
     def _fail(self, error: BaseException) -> None:
         """Once in the call, what was heard still makes a meeting."""
-        admitted = self._admitted.is_set()
+        admitted = self._relay.admitted.is_set()
         text = (
             f"{self._carrier.name} {'lost' if admitted else 'did not get into'} the call: {cause_of(error)}."
         )

@@ -96,7 +96,7 @@ class _Feed:
                 meeting.apply(event)
             try:
                 self._output.handle(event.model_copy(deep=True), meeting)
-            except (Exception, SystemExit) as error:
+            except BaseException as error:
                 with suppress(RuntimeError):  # The loop has closed.
                     self._loop.call_soon_threadsafe(self._warn, cause_of(error))
 

@@ -58,11 +58,10 @@ def voice(seed, seconds=0.4):
 class Hosted:
     """One meeting. It stands in for the speech stage too."""
 
-    lag = 0.0
-
     def __init__(self, joiner, title="Meeting"):
         self.journal = Journal(Store.create(title, "test", []))
         self.blocks = []
+        self.lag = 0.0
         source = joiner.source(self.journal, Hear(Settings(), self._hear))
         self.journal.listeners.append(lambda event: isinstance(event, Control) and source.obey(event))
         self.journal.live = True

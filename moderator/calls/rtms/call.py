@@ -53,9 +53,11 @@ class ZoomCall:
         journal.listeners.append(self._follow)
         return self._relay
 
-    async def use_captions(self, given: captions.Captions) -> None:
+    async def use_captions(self, given: captions.Captions) -> bool:
+        """Whether Zoom took the announcement that tries them out."""
         self._captions = given
         await self._relay.chat.greet()
+        return given.has_shown
 
     def audio(self, stream_id: str, content: Message) -> None:
         self._tracks.hear(stream_id, content)
@@ -63,8 +65,9 @@ class ZoomCall:
     def chat(self, content: Message) -> None:
         if found := public_message(content):
             sender, text = found
-            if self._messages.is_new((sender.get("user_id"), content.get("timestamp"), hash(text))):
-                self._relay.chat.hear(self._tracks.name(sender) or "", text, str(sender["user_id"]))
+            user = str(sender.get("user_id") or "")
+            if self._messages.is_new((user, content.get("timestamp"), hash(text))):
+                self._relay.chat.hear(self._tracks.name(sender) or "", text, user)
 
     def event(self, name: str, event: Message) -> None:
         if name == "speaker":

@@ -29,6 +29,7 @@ def caption_address(text: str) -> URL:
 
 class Captions:
     def __init__(self, url: URL) -> None:
+        self.has_shown = False
         self._url = url
         self._sequence: int | None = None
 
@@ -44,6 +45,7 @@ class Captions:
                 with suppress(aiohttp.ClientError, TimeoutError):
                     async with session.post(url, data=text, allow_redirects=False) as response:
                         if response.status < 500:
+                            self.has_shown |= response.status == 200
                             return response.status == 200
         return False
 

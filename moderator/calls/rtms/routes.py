@@ -46,7 +46,8 @@ def mount_zoom(app: web.Application, host: Host, settings: ZoomSettings) -> None
             raise web.HTTPBadRequest(text=str(error)) from None
         if not (call := receiver.call_of(request.match_info["id"])):
             raise web.HTTPNotFound(text="That meeting is not a running Zoom stream.")
-        await call.use_captions(Captions(url))
+        if not await call.use_captions(Captions(url)):
+            raise web.HTTPBadGateway(text="Zoom did not take a caption at that address; copy it again.")
         return web.Response(status=204)
 
     app.router.add_post("/zoom/webhook", webhook)

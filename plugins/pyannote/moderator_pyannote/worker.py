@@ -6,15 +6,27 @@ import sys
 import threading
 import wave
 from contextlib import redirect_stdout
+from importlib import import_module
+from pathlib import Path
+from unittest import mock
 
 from moderator.audio import RATE, from_pcm
 from moderator.errors import UserError
 from moderator_pyannote import Settings
 
 
-def diarize(audio: str, settings: Settings) -> list[tuple[float, float, str]]:
-    # The library reports its use to its makers unless this is set before it is imported.
+def prepare_library() -> None:
+    # It reports its use to its makers unless this is set before it is imported.
     os.environ["PYANNOTE_METRICS_ENABLED"] = "false"
+    import_module("torch")
+    # PyPI's torchaudio for Linux has compiled parts that load only beside a CUDA torch. pyannote uses none
+    # of them, and torchaudio does without those that it cannot find.
+    with mock.patch.object(Path, "glob", return_value=[]):
+        import_module("torchaudio")
+
+
+def diarize(audio: str, settings: Settings) -> list[tuple[float, float, str]]:
+    prepare_library()
     import torch
 
     from moderator_pyannote.pipelines import load_pipeline

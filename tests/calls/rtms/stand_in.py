@@ -42,7 +42,7 @@ async def post_webhook(site, body, headers=None):
 
 
 class Zoom:
-    """One stream. What is said while no socket is ready is kept, and comes with a repeat of what came before.
+    """One stream. Each new audio socket is first sent all that was said before, heard already or not.
 
     `refusals` holds, for each socket, the statuses with which to answer its next handshakes.
     """
@@ -163,7 +163,7 @@ class Zoom:
             answer |= {"payload_encrypted": False, "media_params": request["media_params"]}
         if name == "audio":
             self.mixed = request["media_params"]["audio"]["data_opt"] == 1
-            self.sent = max(0, self.sent - 10)
+            self.sent = 0
         # Zoom's own client sends binary frames, so its servers may too.
         await socket.send(json.dumps(answer).encode())
         return name
@@ -186,4 +186,6 @@ class Zoom:
         if name in self.sockets:
             return 8 if name == "signalling" else 16
         wanted = request["media_params"]["audio"] if name == "audio" else None
-        return next((code for key, (good, code) in AUDIO_REFUSALS.items() if wanted and wanted[key] != good), 0)
+        return next(
+            (code for key, (good, code) in AUDIO_REFUSALS.items() if wanted and wanted[key] != good), 0
+        )

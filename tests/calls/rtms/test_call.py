@@ -115,7 +115,7 @@ def test_a_caption_address_must_be_zooms():
 
 @in_loop
 async def test_nudges_go_to_the_caption_address_in_sequence(monkeypatch):
-    posts, statuses = [], [200, 503, 200]
+    posts, statuses = [], [403, 200, 503, 200]
 
     async def show(request):
         posts.append((request.raw_path, request.content_type, await request.text()))
@@ -136,9 +136,11 @@ async def test_nudges_go_to_the_caption_address_in_sequence(monkeypatch):
 
         assert await put(hosted.meeting.id) == 400
         monkeypatch.setattr(routes, "caption_address", lambda text: URL(text, encoded=True))
-        assert (await put("another"), await put(hosted.meeting.id)) == (404, 204)
+        assert [await put(name) for name in ("another", *2 * [hosted.meeting.id])] == [404, 502, 204]
         hosted.journal.announce(Nudge(id=1, kind="overrun", text="“Café” has run over."))
-        await until(lambda: len(posts) == 3)
+        await until(lambda: len(posts) == 4)
         await ended(zoom, hosted)
-    assert "transcribing" in posts[0][2]
-    assert posts[1:] == 2 * [(f"/closedcaption?{QUERY}&seq=43&lang=en-US", "text/plain", "“Café” has run over.")]
+    assert "transcribing" in posts[1][2]
+    assert posts[2:] == 2 * [
+        (f"/closedcaption?{QUERY}&seq=43&lang=en-US", "text/plain", "“Café” has run over.")
+    ]

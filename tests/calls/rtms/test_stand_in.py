@@ -34,7 +34,12 @@ async def test_zooms_client_hears_the_stand_in_and_asks_for_what_ours_does(tmp_p
     async with Zoom() as theirs:
         command = ["-m", "tests.calls.rtms.zooms_client", f"{theirs.url}/signalling"]
         client = await asyncio.create_subprocess_exec(
-            sys.executable, *command, stdin=PIPE, stdout=PIPE, cwd=tmp_path, env=os.environ | {"PYTHONPATH": ROOT}
+            sys.executable,
+            *command,
+            stdin=PIPE,
+            stdout=PIPE,
+            cwd=tmp_path,
+            env=os.environ | {"PYTHONPATH": ROOT},
         )
         reading = asyncio.create_task(read(client.stdout))
         try:
@@ -44,7 +49,9 @@ async def test_zooms_client_hears_the_stand_in_and_asks_for_what_ours_does(tmp_p
             await theirs.say(said)
             await theirs.send("signalling", {"msg_type": 12, "sequence": 9, "timestamp": 5})
             await until(lambda: heard() == said.hex() and any(m["msg_type"] == 13 for m in theirs.received))
-            await until(lambda: all(r in reports for r in (["joined", 0], ["join", "Ana"], ["speaker", "Ana"])))
+            await until(
+                lambda: all(r in reports for r in (["joined", 0], ["join", "Ana"], ["speaker", "Ana"]))
+            )
         finally:
             client.kill()
             await asyncio.gather(client.wait(), reading)
