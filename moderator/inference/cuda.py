@@ -30,7 +30,7 @@ def _try_onnxruntime() -> None:
         sys.exit("onnxruntime-gpu is not installed (`make gpu` installs it).")
     load_libraries("onnxruntime")
     session = onnxruntime.InferenceSession(
-        SEGMENTATION.ensure() / SEGMENTATION.files[0], providers=["CUDAExecutionProvider"]
+        SEGMENTATION.ensure() / "fp32.onnx", providers=["CUDAExecutionProvider"]
     )
     session.disable_fallback()
     if "CUDAExecutionProvider" not in session.get_providers():
@@ -42,9 +42,9 @@ def _try_ctranslate2() -> None:
     load_libraries("ctranslate2")
     from faster_whisper import WhisperModel
 
-    from moderator.speech.models import whisper
+    from moderator.speech.models import ctranslate2_whisper
 
-    model = WhisperModel(str(whisper().ensure()), device="cuda", compute_type="auto")
+    model = WhisperModel(str(ctranslate2_whisper("tiny").ensure()), device="cuda", compute_type="auto")
     list(model.transcribe(np.zeros(16_000, np.float32), max_new_tokens=2, temperature=0)[0])
 
 

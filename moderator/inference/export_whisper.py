@@ -1,41 +1,55 @@
-"""Converts a Whisper checkpoint for faster-whisper, and cuts out the layer that tells voices apart."""
+"""Converts a Whisper checkpoint: for faster-whisper, or to our own int8 graphs for the CPU."""
 
+import shutil
 from pathlib import Path
 
+import onnx
 import torch
 from ctranslate2.converters import TransformersConverter
 from transformers import WhisperModel
 
-
-class FirstLayer(torch.nn.Module):
-    """Log-mel features to the mean and deviation of the first encoder layer's input and output."""
-
-    def __init__(self, whisper: WhisperModel) -> None:
-        super().__init__()
-        encoder = whisper.encoder
-        self.conv1, self.conv2, self.layer = encoder.conv1, encoder.conv2, encoder.layers[0]
-        self.positions = encoder.embed_positions.weight
-
-    def forward(self, mel: torch.Tensor) -> torch.Tensor:
-        gelu = torch.nn.functional.gelu
-        stem = gelu(self.conv2(gelu(self.conv1(mel)))).transpose(1, 2)
-        positions = self.positions[: stem.shape[1]]
-        states = torch.cat([stem, self.layer(stem + positions, None) - positions], dim=2)
-        return torch.cat([states.mean(dim=1), states.std(dim=1)], dim=1)
+from moderator.inference.export_graphs import to_blockwise_int8, to_int8, trace
+from moderator.inference.whisper_graphs import Decoder, Encoder, FirstLayer
 
 
-def convert(source: Path, target: Path) -> None:
+def for_faster_whisper(source: Path, target: Path) -> None:
     converter = TransformersConverter(str(source), copy_files=["tokenizer.json", "preprocessor_config.json"])
     converter.convert(str(target), quantization="float16", force=True)
 
 
-def convert_with_voice_layer(source: Path, target: Path) -> None:
-    convert(source, target)
-    torch.onnx.export(
-        FirstLayer(WhisperModel.from_pretrained(source, attn_implementation="eager")).eval(),
-        (torch.zeros(1, 80, 200),),
+@torch.no_grad()
+def to_onnx(source: Path, target: Path) -> None:
+    whisper = WhisperModel.from_pretrained(source, attn_implementation="eager").float().eval()
+    for name in ("tokenizer.json", "config.json"):
+        shutil.copy(source / name, target)
+    mel = torch.zeros(1, whisper.config.num_mel_bins, 200)
+    trace(
+        FirstLayer(whisper),
+        {"mel": mel},
+        ["pooled"],
+        {"mel": {0: "batch", 2: "frames"}},
         target / "first_layer.onnx",
-        input_names=["mel"],
-        dynamic_axes={"mel": {0: "batch", 2: "frames"}},
-        dynamo=False,
     )
+
+    encoder, parts = Encoder(whisper), range(2 * whisper.config.decoder_layers)
+    heard = ["weights", *(f"heard{part}" for part in parts)]
+    trace(encoder, {"mel": mel}, heard, {"mel": {2: "frames"}}, target / "encoder.onnx")
+    to_int8(target / "encoder.onnx", op_types_to_quantize=["MatMul"])
+
+    past = torch.zeros(2, whisper.config.decoder_attention_heads, 3, 64)
+    inputs = {
+        "tokens": torch.zeros(2, 2, dtype=torch.long),
+        "parents": torch.tensor([1, 0]),
+        "kept": torch.tensor([2]),
+        **dict(zip(heard, encoder(mel), strict=True)),
+        **{f"past{part}": past.clone() for part in parts},
+    }
+    lengths = {"tokens": {0: "beams", 1: "new"}, "parents": {0: "beams"}, "weights": {0: "frames"}}
+    lengths |= {f"heard{part}": {2 - part % 2: "frames"} for part in parts}
+    lengths |= {f"past{part}": {0: "old_beams", 2: "old"} for part in parts}
+    outputs = ["logits", *(f"present{part}" for part in parts)]
+    trace(Decoder(whisper), inputs, outputs, lengths, path := target / "decoder.onnx")
+    # The last states have outliers, so the vocabulary needs finer scales than the rest.
+    vocabulary = [node.name for node in onnx.load(path).graph.node if "logits" in node.output]
+    to_int8(path, op_types_to_quantize=["MatMul"], nodes_to_exclude=vocabulary)
+    to_blockwise_int8(path)

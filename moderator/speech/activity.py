@@ -36,7 +36,10 @@ class Activity:
     """The last 20 s of sound and of verdicts. Frames are numbered from the first sample given."""
 
     def __init__(self) -> None:
-        self._session = load_session(SEGMENTATION.ensure() / "onnx/model.onnx", cuda=onnx_on_cuda())
+        cuda = onnx_on_cuda()
+        self._session = load_session(
+            SEGMENTATION.ensure() / ("fp32.onnx" if cuda else "int8.onnx"), cuda=cuda
+        )
         self.end = 0
         self._sound = silence(KEPT_FRAMES * FRAME + _AFTER)
         self._votes = np.zeros((KEPT_FRAMES, 4), np.float32)

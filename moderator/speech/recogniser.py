@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from difflib import SequenceMatcher
 
 from moderator.audio import Samples
-from moderator.speech.whisper import Encoded, Reading, Whisper
+from moderator.speech.settings import SpeechSettings
+from moderator.speech.whisper import Encoded, Reading, Whisper, load_whisper
 
 # A phrase four times running, or one word eight times. People do say "no, no, no".
 _LOOP = re.compile(
@@ -32,6 +33,13 @@ class Recogniser:
         words = (word for phrase in phrases for word in _WORD.findall(phrase))
         self._vocabulary = {word.lower(): word for word in words if not self.whisper.is_everyday(word)}
 
+    def transcribe(self, sound: Samples, language: str | None) -> str:
+        encoded = self.whisper.encode(sound)
+        if not language:
+            odds = self.whisper.language_odds(encoded)
+            language = max(odds, key=odds.__getitem__)
+        return self.words(sound, encoded, language)
+
     def words(self, sound: Samples, encoded: Encoded, language: str) -> str:
         reading = self.whisper.read(encoded, language, beam=BEAM)
         if _is_noise(reading):
@@ -43,8 +51,9 @@ class Recogniser:
             return "" if _is_noise(reading) or _too_fast(text, encoded) else text
         return self._primed(reading.text, encoded, language)
 
-    def provisional(self, encoded: Encoded, language: str) -> str:
-        reading = self.whisper.read(encoded, language)
+    def provisional(self, encoded: Encoded, language: str, so_far: str) -> str:
+        # The last words shown were heard cut short.
+        reading = self.whisper.read(encoded, language, guess=" ".join(so_far.split()[:-2]))
         return "" if _is_noise(reading) else _without_loops(reading.text).rstrip(".")
 
     def _primed(self, plain: str, encoded: Encoded, language: str) -> str:
@@ -77,6 +86,10 @@ class Recogniser:
         if not unusual or word[0].lower() in self._vocabulary:
             return False
         return any(self._sound_alike(word[0], expected) for expected in self._vocabulary)
+
+
+def load_recogniser(settings: SpeechSettings) -> Recogniser:
+    return Recogniser(load_whisper(settings.whisper))
 
 
 def is_substantial(text: str) -> bool:

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from moderator.audio import RATE, Samples, silence
 from moderator.speech.activity import FRAME, Activity, frames
 
-STEP_FRAMES = 44
-STEP = STEP_FRAMES * FRAME
+# How much sound comes between two looks by the model: least when a turn may be ending, and most when nothing
+# that it could find would be wanted sooner.
+SHORT_STEP, STEP, LONG_STEP = frames(0.37), frames(0.74), frames(1.48)
 LONGEST = frames(14.9)
 SHORTEST = frames(0.2)
 MARGIN = frames(0.25)
@@ -61,16 +62,15 @@ class Segmenter:
         """The utterances that each whole step of sound brings to an end."""
         self._waiting.append(samples)
         self._received += len(samples)
-        while self._received - self._activity.end * FRAME >= self._step:
-            sound = np.concatenate(self._waiting)
-            self._waiting = [sound[self._step :]]
-            self._activity.advance(sound[: self._step])
-            self._step = STEP
+        while self._received - self._activity.end * FRAME >= self._step * FRAME:
+            step, *self._waiting = np.split(np.concatenate(self._waiting), [self._step * FRAME])
+            self._activity.advance(step)
+            self._step = LONG_STEP
             yield list(self._settled(closing=False))
 
     def close(self) -> list[Utterance]:
-        for step in np.concatenate([*self._waiting, silence(2 * STEP)])[: 2 * STEP].reshape(2, STEP):
-            self._activity.advance(step)
+        rest = np.concatenate([*self._waiting, silence(STEP * FRAME)])
+        self._activity.advance(rest[: len(rest) // FRAME * FRAME])
         return list(self._settled(closing=True))
 
     def in_progress(self) -> tuple[float, Samples] | None:
@@ -80,7 +80,7 @@ class Segmenter:
             return None
         first = self._cursor + int(heard[0])
         sound = self._activity.sound(max(first - MARGIN, self._sound_used), self._activity.end)
-        return self._time(first), sound.ravel()
+        return self._time(first), np.concatenate([sound.ravel(), *self._waiting])
 
     def _settled(self, closing: bool) -> Iterator[Utterance]:
         while True:
@@ -94,8 +94,7 @@ class Segmenter:
             voices = voices[heard[0] :]
             slot, length = self._next(first, voices, closing)
             if length is None:
-                # An utterance that may be ending is worth an early second look.
-                self._step = STEP if voices[-3:, slot].all() else STEP // 2
+                self._step = _next_look(voices[:, slot])
                 return
             self._cursor = first + length
             if voices[:length].any(axis=1).sum() >= SHORTEST:
@@ -120,12 +119,12 @@ class Segmenter:
         for stop, resume in zip((talking[gaps] + 1).tolist(), resumes[gaps].tolist(), strict=True):
             if stop > LONGEST or (len(voices) - stop < LOOKAHEAD and not closing):
                 break
-            pause = frames(np.interp(stop * FRAME / RATE, _LENGTHS, _PAUSES))
+            pause = _ending_pause(stop)
             if len(voices) - stop > STALE and resume < len(voices):
                 pause = 2 * STALE
             if resume - stop >= pause or voices[stop:resume].any(axis=1).sum() >= TAKEOVER:
                 return int(stop)
-        if len(voices) > LONGEST - STEP_FRAMES:
+        if len(voices) > LONGEST - STEP:
             return self._quietest(first, min(len(voices), LONGEST))
         return int(talking[-1]) + 1 if closing else None
 
@@ -163,3 +162,15 @@ class Segmenter:
 
     def _time(self, frame: int) -> float:
         return round(min(self._origin + self._activity.seconds(frame), self.now), 2)
+
+
+def _ending_pause(length: int) -> int:
+    return frames(np.interp(length * FRAME / RATE, _LENGTHS, _PAUSES))
+
+
+def _next_look(talking: NDArray[np.bool_]) -> int:
+    """The frames until an utterance could be known to be over. `talking` is its speaker's activity."""
+    stop = int(np.flatnonzero(talking)[-1]) + 1
+    if (quiet := len(talking) - stop) > 0:
+        return max(SHORT_STEP, _ending_pause(stop) - quiet + 3)
+    return LONG_STEP if len(talking) < frames(_LENGTHS[1]) else STEP

@@ -6,8 +6,9 @@ from pathlib import Path
 
 @dataclass(frozen=True)
 class SpeechSettings:
-    whisper: str = "base"
+    whisper: str = "auto"
     speaker_model: Path | None = None
     speakers: int | None = None
     keep_audio: bool = False
     partials: bool = True
+    recogniser: str = "whisper"

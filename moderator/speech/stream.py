@@ -3,15 +3,19 @@
 import asyncio
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 
 from moderator import kept_audio
 from moderator.audio import RATE, Samples
-from moderator.events import Control, End, Health, Notice, Partial, Record, Strike, Tick, Turn
+from moderator.clock import timestamp
+from moderator.errors import UserError
+from moderator.events import Control, End, Event, Health, Notice, Partial, Record, Strike, Tick, Turn
 from moderator.journal import Journal
 from moderator.scheduling import PROVISIONAL, SPEECH, in_turn
 from moderator.sources.source import Emit, Sound
-from moderator.speech.segmenter import STEP, Segmenter, Utterance
+from moderator.speech.activity import FRAME
+from moderator.speech.segmenter import LONG_STEP, Segmenter, Utterance
 from moderator.speech.settings import SpeechSettings
 from moderator.speech.transcriber import Transcriber
 from moderator.speech.voices import Vectors, voice_model, voice_prints
@@ -19,9 +23,10 @@ from moderator.store import VOICE_PRINTS
 
 STEPS_AHEAD = 40
 LAG_THAT_STOPS_PARTIALS = 2.0
-SECONDS_BETWEEN_PARTIALS = 0.6
-# Past this a turn ends at the next breath, and reading it again would only hold that turn up.
-LONGEST_PARTIAL_SECONDS = 10
+SECONDS_BETWEEN_PARTIALS = 0.7
+# Provisional text keeps a core busy for at most this share of the time.
+SHARE_FOR_PARTIALS = 0.4
+FAILURES_THAT_END = 3
 SILENT_SECONDS_TO_PAUSE = 600
 
 
@@ -48,8 +53,9 @@ class SpeechStream:
         self._segmenter = Segmenter(origin)
         self._transcriber = Transcriber(journal.meeting, settings, prints_file)
         self._steps: asyncio.Queue[_Step | None] = asyncio.Queue(STEPS_AHEAD)
-        self._in_progress: tuple[float, Samples] | None = None
-        self._sound_grew = asyncio.Event()
+        self._in_progress: asyncio.Queue[tuple[float, Samples] | None] = asyncio.Queue()
+        self._wants_sound = False
+        self._failures = 0
         self._settling = False
         self._struck: list[tuple[float, float]] = []
         sound.on_record = journal.meeting.on_record
@@ -60,7 +66,7 @@ class SpeechStream:
 
     @property
     def _behind(self) -> float:
-        return max(0.0, self._origin + self._sound.heard - self._settled_to - STEP / RATE)
+        return max(0.0, self._origin + self._sound.heard - self._settled_to - LONG_STEP * FRAME / RATE)
 
     async def run(self, emit: Emit) -> None:
         loop = asyncio.get_running_loop()
@@ -97,13 +103,11 @@ class SpeechStream:
 
     async def _cut(self) -> None:
         while (block := await in_turn(self._reader, self._sound.read)) is not None:
-            steps = await in_turn(SPEECH, self._next_steps, block)
-            for step in steps:
+            for step in await in_turn(SPEECH, self._next_steps, block):
                 await self._steps.put(step)
-            if steps:
-                self._in_progress = self._segmenter.in_progress()
-                self._sound_grew.set()
-        self._in_progress = None
+            if self._wants_sound:
+                self._in_progress.put_nowait(self._segmenter.in_progress())
+                self._wants_sound = False
         await self._steps.put(await in_turn(SPEECH, lambda: self._step(self._segmenter.close())))
         await self._steps.put(None)
 
@@ -111,7 +115,10 @@ class SpeechStream:
         if self._keep_audio:
             kept_audio.keep(self._journal.store.folder, self._position, block)
         self._position += len(block)
-        return [self._step(utterances) for utterances in self._segmenter.feed(block)]
+        try:
+            return [self._step(utterances) for utterances in self._segmenter.feed(block)]
+        except Exception as error:  # ONNX Runtime's errors share no narrower base.
+            raise _speech_failed(error) from error
 
     def _step(self, utterances: list[Utterance]) -> _Step:
         printed = [(utterance, voice_prints(self._voices, utterance.alone)) for utterance in utterances]
@@ -121,8 +128,7 @@ class SpeechStream:
         while step := await self._steps.get():
             self._settling = bool(step.utterances)
             for utterance, prints in step.utterances:
-                talkers = self._sound.talkers(utterance.start - self._origin, utterance.end - self._origin)
-                events = await in_turn(SPEECH, self._transcriber.settle, utterance, prints, talkers, step.now)
+                events = await self._settle(utterance, prints, step.now)
                 self._heard_to = utterance.end
                 for event in events:
                     if isinstance(event, Turn):
@@ -137,6 +143,23 @@ class SpeechStream:
             self._withdraw_partial(step)
             self._pause_if_forgotten()
 
+    async def _settle(self, utterance: Utterance, prints: Vectors | None, now: float) -> list[Event]:
+        """One turn that a model fails on leaves a gap. Failure after failure ends the run, to be resumed."""
+        talkers = self._sound.talkers(utterance.start - self._origin, utterance.end - self._origin)
+        try:
+            events = await in_turn(SPEECH, self._transcriber.settle, utterance, prints, talkers, now)
+        except OSError:
+            raise
+        except Exception as error:
+            self._failures += 1
+            if self._failures == FAILURES_THAT_END:
+                raise _speech_failed(error) from error
+            start, end = timestamp(utterance.start), timestamp(utterance.end)
+            text = f"The speech from {start} to {end} is missing, because a model failed on it."
+            return [Notice(at=now, subject=f"speech lost at {utterance.start}", level="warning", text=text)]
+        self._failures = 0
+        return events
+
     def _is_struck(self, start: float, end: float) -> bool:
         return any(start < struck_end and end > struck_start for struck_start, struck_end in self._struck)
 
@@ -149,20 +172,23 @@ class SpeechStream:
             self._journal.announce(Notice(subject="paused", level="warning", text=text))
 
     async def _show_partials(self) -> None:
-        while await self._sound_grew.wait():
-            self._sound_grew.clear()
-            if not self._in_progress or self._settling or self._behind > LAG_THAT_STOPS_PARTIALS:
+        while True:
+            # Only between two blocks is the segmenter not being used by another thread.
+            self._wants_sound = True
+            in_progress = await self._in_progress.get()
+            if not in_progress or self._settling or self._behind > LAG_THAT_STOPS_PARTIALS:
+                await asyncio.sleep(0.1)
                 continue
-            start, sound = self._in_progress
-            if len(sound) > LONGEST_PARTIAL_SECONDS * RATE:
-                continue
-            next_due = time.monotonic() + SECONDS_BETWEEN_PARTIALS
-            text = await in_turn(PROVISIONAL, self._transcriber.provisional, sound)
-            # Meanwhile the turn itself may have come out.
-            if text and start >= self._heard_to and not self._is_struck(start, self._segmenter.now):
-                self._journal.announce(Partial(start=start, text=text))
-            await asyncio.sleep(next_due - time.monotonic())
-            self._sound_grew.clear()
+            (start, sound), shown, began = in_progress, self._journal.meeting.partial, time.monotonic()
+            so_far = shown.text if shown and abs(shown.start - start) < 0.5 else ""
+            # A model that fails here will fail on the turn too, which reports it.
+            with suppress(Exception):
+                text = await in_turn(PROVISIONAL, self._transcriber.provisional, sound, so_far)
+                # Meanwhile the turn itself may have come out.
+                if text and start >= self._heard_to and not self._is_struck(start, self._segmenter.now):
+                    self._journal.announce(Partial(start=start, text=text))
+            took = time.monotonic() - began
+            await asyncio.sleep(max(SECONDS_BETWEEN_PARTIALS, took / SHARE_FOR_PARTIALS) - took)
 
     def _withdraw_partial(self, step: _Step) -> None:
         """Provisional text whose speech came to nothing must not stay on show."""
@@ -174,3 +200,10 @@ class SpeechStream:
         while True:
             await asyncio.sleep(1)
             self._journal.announce(Health(lag=round(self._behind, 1), level=round(self._sound.level, 2)))
+
+
+def _speech_failed(error: Exception) -> UserError:
+    # Only the kind of error is sure to quote nothing that was said.
+    return UserError(
+        f"A speech model failed ({type(error).__name__}). What was heard is stored, and --resume carries on."
+    )

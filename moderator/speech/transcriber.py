@@ -4,24 +4,30 @@ import re
 from pathlib import Path
 
 from moderator.audio import Samples
-from moderator.events import Event, Language, Turn
+from moderator.events import Event, Language, Notice, Turn
 from moderator.meeting import Meeting
+from moderator.plugins.apart import PluginError
+from moderator.plugins.models import recogniser
 from moderator.speech.language import LanguageTracker
 from moderator.speech.naming import Namer
-from moderator.speech.recogniser import Recogniser, is_substantial
+from moderator.speech.recogniser import Recogniser, is_substantial, load_recogniser
 from moderator.speech.segmenter import Utterance
 from moderator.speech.settings import SpeechSettings
 from moderator.speech.speakers import SpeakerTracker
 from moderator.speech.voices import Vectors
-from moderator.speech.whisper import Encoded, load_whisper
+from moderator.speech.whisper import Encoded
 
 
 class Transcriber:
     """Picks up from where `meeting` stands. Voice prints are saved at `prints_file`, for a resume."""
 
     def __init__(self, meeting: Meeting, settings: SpeechSettings, prints_file: Path) -> None:
-        self._whisper = load_whisper(settings.whisper)
-        self._recogniser = Recogniser(self._whisper)
+        chosen = recogniser(settings.recogniser, settings)
+        # Beside a plugin, Whisper still tells the language, gives provisional text, and stands in for it.
+        self._recogniser = chosen if isinstance(chosen, Recogniser) else load_recogniser(settings)
+        self._plugin = None if chosen is self._recogniser else chosen
+        self._plugin_has_failed = False
+        self._whisper = self._recogniser.whisper
         self._languages = LanguageTracker(meeting.language)
         self._announced = meeting.language
         self._next_id = meeting.next_turn_id
@@ -55,10 +61,19 @@ class Transcriber:
     ) -> list[Event]:
         encoded = self._whisper.encode(utterance.sound)
         language, odds = self._language(encoded)
-        text = self._recogniser.words(utterance.sound, encoded, language)
-        if not text:
-            return []
         events: list[Event] = []
+        try:
+            text = self._plugin.transcribe(utterance.sound, language) if self._plugin else None
+        except PluginError as error:
+            text = None
+            if not self._plugin_has_failed:
+                warning = f"Whisper is standing in for the recogniser: {error}."
+                events.append(Notice(at=now, subject="recogniser", level="warning", text=warning))
+            self._plugin_has_failed = True
+        if text is None:
+            text = self._recogniser.words(utterance.sound, encoded, language)
+        if not text:
+            return events
         if odds:
             self._languages.count(odds, encoded.seconds)
             if (current := self._languages.current) and current != self._announced:
@@ -76,10 +91,10 @@ class Transcriber:
         self._next_id += 1
         return [*events, turn]
 
-    def provisional(self, sound: Samples) -> str:
+    def provisional(self, sound: Samples, so_far: str) -> str:
         encoded = self._whisper.encode(sound)
         language = self._fixed_language or self._languages.current or self._language(encoded)[0]
-        return self._recogniser.provisional(encoded, language)
+        return self._recogniser.provisional(encoded, language, so_far)
 
     def _language(self, encoded: Encoded) -> tuple[str, dict[str, float] | None]:
         if self._fixed_language:

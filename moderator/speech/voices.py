@@ -14,7 +14,7 @@ from moderator.errors import UserError
 from moderator.inference.models import ModelUnavailableError
 from moderator.inference.sessions import load_session, onnx_on_cuda
 from moderator.paths import bundled
-from moderator.speech.models import VOICES, whisper
+from moderator.speech.models import VOICES, onnx_whisper
 
 Vectors = NDArray[np.float32]
 PIECE_SECONDS = 2.0
@@ -59,7 +59,7 @@ class WhisperStatistics:
     """What Whisper's first encoder layer makes of a sound, pooled over time."""
 
     def __init__(self) -> None:
-        self._session = load_session(whisper().ensure() / "first_layer.onnx", cuda=onnx_on_cuda())
+        self._session = load_session(onnx_whisper("base").ensure() / "first_layer.onnx", cuda=onnx_on_cuda())
         self._mel = FeatureExtractor()
 
     def __call__(self, pieces: Samples) -> Vectors:
