@@ -21,7 +21,7 @@ def line_arms(base, steps):
 
 
 def summary_arms(base, steps):
-    plain = Recipe(base, task="summaries", steps=steps, scored=48)
+    plain = Recipe(base, task="summaries", steps=steps * 3 // 5, scored=32)
     return {"Recent turns alone": plain, "With the summary so far": replace(plain, buffer=True)}
 
 

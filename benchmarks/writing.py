@@ -27,7 +27,7 @@ def remembered(path, make):
 def material_for(recipe, options):
     """Lines are scored on the validation splits' pairs and on model-written ones."""
     card = recipe.card()
-    path = options.work / f"{card.task}-{card.buffer}.pickle"
+    path = options.work / f"{card.task}-{card.buffer}-{card.tokens}.pickle"
     material = remembered(path, lambda: gather_material([options.data], [], card, Random(0)))
     material.card = card
     if card.task == "lines":

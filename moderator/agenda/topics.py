@@ -3,25 +3,22 @@
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
 from moderator.agenda import wording
+from moderator.agenda.boundaries import AHEAD, Boundaries
 from moderator.agenda.breaks import is_on_break, resumed_at
 from moderator.agenda.ear import Ear
 from moderator.agenda.events import ItemOpened, TopicFound
 from moderator.agenda.grading import DISCUSSED_SECONDS, level
 from moderator.agenda.naming import key_phrases
-from moderator.agenda.networks import HINDSIGHT, REVISABLE, Listener
-from moderator.agenda.novelty import Novelty
+from moderator.agenda.networks import REVISABLE
 from moderator.agenda.passages import Passage
 from moderator.agenda.space import PROCEDURE, Heard
 from moderator.events import Closing, Event
 from moderator.meeting import Meeting
 
 # A change of topic is settled once this many passages have followed it.
-SETTLING = 4
-# The chance of a change that is needed falls from the first to the second over a topic's first ten minutes.
-CHANGE_CHANCES = (0.28, 0.12)
+SETTLING = AHEAD + 1
+LEAST_CHANCE = 0.3
 SHORTEST_TOPIC = 4
 # A topic is named again as more of it is heard.
 NAMED_AFTER = (12, 30)
@@ -32,14 +29,12 @@ class TopicFinder:
 
     def __init__(self, meeting: Meeting, ear: Ear) -> None:
         self._agenda, self._ear = meeting.agenda, ear
-        self._novelty = Novelty(ear.space)
-        self._changes = Listener(ear.folder / "topics.onnx")
-        self._chances = [0.0] * HINDSIGHT
+        self._boundaries = Boundaries(ear)
         self._talk: deque[Heard] = deque(maxlen=REVISABLE)
 
     def recall(self, passage: Passage) -> None:
         self._talk.append(self._ear.hear(passage))
-        self._chances = self._changes.step(self._novelty.features(self._talk[-1])).tolist()
+        self._boundaries.hear(self._talk[-1])
 
     def hear(self, passage: Passage) -> Iterator[Event]:
         self.recall(passage)
@@ -52,7 +47,7 @@ class TopicFinder:
                 yield from self._open(talk[-3:])
         elif agenda.current in agenda.found:
             talk = [heard for heard in talk if heard.passage.start >= agenda.moves[-1][0]]
-            if len(talk) > SHORTEST_TOPIC + SETTLING and self._has_changed(passage.end - agenda.moves[-1][0]):
+            if len(talk) > SHORTEST_TOPIC + SETTLING and self._boundaries.chance > LEAST_CHANCE:
                 yield from self._open(talk[-SETTLING - 1 :])
             elif len(talk) in NAMED_AFTER:
                 yield self._named(agenda.current, talk)
@@ -71,13 +66,6 @@ class TopicFinder:
             level(seconds[item], seconds.total()) if seconds[item] > DISCUSSED_SECONDS else 0
             for item in range(len(self._agenda.items))
         ]
-
-    def _has_changed(self, seconds: float) -> bool:
-        """The network is rarely sure which of three neighbouring passages was the first."""
-        around = self._chances[SETTLING - 1 : SETTLING + 2]
-        return self._chances[SETTLING] == max(around) and sum(around) > float(
-            np.interp(seconds, (0, 600), CHANGE_CHANCES)
-        )
 
     def _open(self, talk: Sequence[Heard]) -> Iterator[Event]:
         item = len(self._agenda.items)

@@ -19,6 +19,7 @@ from moderator.cli import (
     stored,
     train_decisions,
     train_relevance,
+    train_topics,
     train_voices,
     train_writer,
 )
@@ -74,6 +75,7 @@ for name, command in stored_commands.items():
 train = typer.Typer(help="Train the small models on your own material.", no_args_is_help=True)
 for command in (
     train_relevance.relevance,
+    train_topics.topics,
     train_writer.writer,
     train_decisions.decisions,
     train_voices.voices,

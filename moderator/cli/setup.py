@@ -17,13 +17,14 @@ SOUND_CHECK_SECONDS = 2
 NewFolder = Annotated[Path, typer.Option(help="A new or empty folder.")]
 
 
-def _default_models(whisper_name: str = "base") -> "list[Model]":
+def _default_models(whisper_name: str = "auto") -> "list[Model]":
     from moderator.agenda.stage import MODELS
     from moderator.notes.stage import models_needed
-    from moderator.speech.models import SEGMENTATION, VOICES, whisper
+    from moderator.speech.models import SEGMENTATION, VOICES, onnx_whisper, whisper
 
     needed = [
-        whisper(),
+        onnx_whisper("base"),
+        whisper("auto"),
         whisper(whisper_name),
         SEGMENTATION,
         VOICES,
@@ -46,7 +47,7 @@ def show(context: typer.Context) -> None:
 
 @models.command()
 def fetch(
-    whisper: Annotated[str, typer.Option(help="A further Whisper size or repository.")] = "base",
+    whisper: Annotated[str, typer.Option(help="A further Whisper size or repository.")] = "auto",
 ) -> None:
     """Fetch and convert all that a meeting needs. After this, nothing needs the network."""
     from moderator.inference.models import ModelUnavailableError

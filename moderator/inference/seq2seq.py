@@ -14,10 +14,9 @@ from moderator.annotator.tags import tagged
 from moderator.errors import UserError
 from moderator.inference.models import Model
 from moderator.inference.sessions import load_session, onnx_on_cuda
-from moderator.inference.writers import GRAPHS, card_of, model_of
+from moderator.inference.writers import GRAPHS, card_of
 
 GUESSED_TOKENS = 5
-adapted_writer = model_of
 
 
 class Seq2Seq:

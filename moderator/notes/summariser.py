@@ -1,7 +1,7 @@
 """Notes and an overview from a model that reads long talk, such as a tuned DialogLED.
 
 Its sentences come without citations, so each is traced to the talk that it draws on, and is then checked like
-any other line. One that fails is written again from that talk by the line writer, or quoted.
+any other line. One that fails gives way to the usual note on that talk.
 """
 
 import re
@@ -67,7 +67,8 @@ class Summariser:
             if focus.key not in lines and len(lines) < count:
                 index = talk.index(focus)
                 line = self._scribe.checked(_attributed(text, focus), _evidence(talk, index))
-                lines[focus.key] = line or self._scribe.write(gather("note", talk, index))
+                plain = gather("note", talk, index)
+                lines[focus.key] = line or self._scribe.copied(plain) or self._scribe.write(plain)
         return [lines[key] for key in sorted(lines)]
 
     def _drafts(
