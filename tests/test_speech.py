@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from moderator.audio import RATE, silence
 from moderator.errors import UserError
 from moderator.speech.language import LanguageTracker
+from moderator.speech.models import ctranslate2_whisper
 from moderator.speech.recogniser import Recogniser, _without_loops, is_substantial
 from moderator.speech.segmenter import Segmenter, Utterance
 from moderator.speech.speakers import SpeakerTracker
@@ -61,6 +62,25 @@ def test_the_vocabulary_respells_but_never_adds():
 def test_the_last_word_before_the_end_is_kept():
     sound = example_sound(33, 43)
     assert "March" in hear(sound[: np.flatnonzero(np.abs(sound) > 0.02)[-1]])
+
+
+def test_a_short_window_reads_as_the_full_one_does():
+    whisper, sound = load_whisper("base"), example_sound(219, 225)
+    short, full = (whisper.read(whisper.encode(sound, window), "en", beam=5) for window in (False, True))
+    assert short.finished and short.text == full.text
+
+
+def test_a_guess_saves_work_but_cannot_put_words_in():
+    whisper = load_whisper("base")
+    encoded = whisper.encode(example_sound(219, 225))
+    plain = whisper.read(encoded, "en").text
+    for guess in (plain, plain.split()[0], "Bananas are yellow.", f"{plain} And then we all went home."):
+        assert whisper.read(encoded, "en", guess=guess).text == plain
+
+
+def test_a_faster_whisper_folder_can_be_used_too():
+    recogniser = Recogniser(load_whisper(str(ctranslate2_whisper("tiny").ensure())))
+    assert "March" in recogniser.transcribe(example_sound(33, 43), None)
 
 
 def test_loops_go_and_spoken_repeats_stay():

@@ -51,6 +51,7 @@ class PushedSound:
         self.overhears = overhears
         self.on_record = True
         self.level = 0.0
+        self.patience = PATIENCE_SECONDS
         # Set while a sender reconnects that will repeat what was missed, so that no silence takes its place.
         self.held = False
 
@@ -71,7 +72,7 @@ class PushedSound:
             end = start + len(samples)
             self._unmixed = np.pad(self._unmixed, (0, max(0, end - self._mixed - len(self._unmixed))))
             self._unmixed[start - self._mixed : end - self._mixed] += samples
-            self._tracks[track] = _Track(end, time.monotonic() + len(samples) / RATE + PATIENCE_SECONDS)
+            self._tracks[track] = _Track(end, time.monotonic() + len(samples) / RATE + self.patience)
             if name:
                 self._floor.hear(name, start / RATE, samples)
             self._release(len(self._unmixed) - MOST_AHEAD)

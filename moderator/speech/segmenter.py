@@ -11,7 +11,7 @@ from moderator.speech.activity import FRAME, Activity, frames
 
 # How much sound comes between two looks by the model: least when a turn may be ending, and most when nothing
 # that it could find would be wanted sooner.
-SHORT_STEP, STEP, LONG_STEP = frames(0.37), frames(0.74), frames(1.48)
+SHORT_STEP, STEP, LONG_STEP = frames(0.37), frames(0.74), frames(1.1)
 LONGEST = frames(14.9)
 SHORTEST = frames(0.2)
 MARGIN = frames(0.25)
