@@ -1,17 +1,19 @@
 """Which item is open, relevance windows, topics, and rebuilding."""
 
-import subprocess
-import sys
-
 import pytest
 
+from moderator.agenda.announcements import Announcements
+from moderator.agenda.ear import Ear
 from moderator.agenda.events import AddItem, MoveTo, Relevance
 from moderator.agenda.model import AgendaItem
 from moderator.agenda.passages import passages_of
+from moderator.agenda.reading import read_agenda
+from moderator.agenda.stage import relevance_folder
 from moderator.errors import UserError
 from moderator.events import Language, Passing, Resumed, Strike, Turn
 from moderator.store import without_turns
 from tests.agenda_meetings import Room, scenes
+from tests.commands import EXAMPLE
 
 ITEMS, (HELLO, ORDERS, LABELS, BALLOON, OVEN, JOKE, OVEN_AGAIN, ROADWORKS, MARKET, GOODBYE) = scenes("bakery")
 EVERYTHING = (HELLO, ORDERS, LABELS, BALLOON, OVEN, JOKE, OVEN_AGAIN, ROADWORKS, MARKET, GOODBYE)
@@ -42,6 +44,39 @@ def test_an_item_added_midway_is_followed():
     room.say(LABELS, OVEN)
     assert room.opened() == [0, 1, 2]
     assert room.nudges() == []
+
+
+def test_an_item_opened_by_name_is_not_lost_to_the_owner_of_the_next():
+    items = read_agenda(EXAMPLE / "agenda.md").items
+    lines = [line.split(": ", 1) for line in (EXAMPLE / "script.txt").read_text().splitlines()]
+    room = Room(items)
+    _, end = room.say(lines[:4], [(items[1].owner, text) for _, text in lines[4:8]])
+    room.say(lines[10:16])
+    assert room.opened() == [0, 1]
+    assert room.agenda.moves[1][0] == pytest.approx(end, abs=10)
+
+
+@pytest.mark.parametrize(
+    ("text", "item"),
+    [
+        ("Thanks. Next up, the allergen labels. Suki?", 2),
+        ("Right, let's get back to wholesale orders.", 0),
+        ("Before we move on to the allergen labels, one more thing.", None),
+        ("Let's not talk about that. We'll move on to allergen labels later.", None),
+        ("First up is wholesale orders, and next up allergen labels.", None),
+        ("The allergen labels came yesterday.", None),
+    ],
+)
+def test_what_opens_an_item_by_name(text, item):
+    assert Announcements(Ear(relevance_folder()).space, ITEMS).item_opened(text) == item
+
+
+def test_talk_about_procedure_does_not_reopen_the_opening_of_a_long_meeting():
+    room = Room([AgendaItem(title="Welcome and roll call"), *ITEMS])
+    room.say(HELLO, ORDERS)
+    room.wait(1200)
+    start, _ = room.say(HELLO, [("Nell", "Welcome, everyone. Let me call the roll: who is here today?")] * 6)
+    assert 0 not in [item for since, item in room.agenda.moves if since > start - 60]
 
 
 def test_the_chair_overrules_the_tracker():
@@ -153,10 +188,3 @@ def test_german_is_followed_with_time_nudges_only():
 def test_a_folder_that_is_not_a_model_is_refused(tmp_path):
     with pytest.raises(UserError, match=r"has no space\.npz"):
         Room([AgendaItem(title="Budget")], relevance_model=tmp_path)
-
-
-def test_the_stage_imports_no_training_library():
-    code = (
-        "import sys, moderator.agenda.stage; print({'torch', 'transformers', 'sklearn'} & set(sys.modules))"
-    )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from moderator.agenda.events import Dismiss, Extend, MoveTo, Park
+from moderator.agenda.events import AddItem, Dismiss, Extend, MoveTo, Park
 from moderator.agenda.model import AgendaItem
 from moderator.events import Record
 from tests.agenda_meetings import Room, scenes
@@ -101,6 +101,37 @@ def test_a_dismissed_subject_is_welcome_from_then_on():
     room.rebuild()
     room.say(OVEN, MARKET, BALLOON)
     assert (len(room.nudges()), room.agenda.tangents) == (1, {})
+
+
+def test_a_joke_then_a_long_tangent_then_a_dismissal_make_one_nudge():
+    room = under_way()
+    room.say(OVEN, JOKE, OVEN_AGAIN)
+    assert room.nudges() == []
+    room.say(BALLOON, CHESS)
+    room.send(Dismiss(nudge=room.nudges()[0].id))
+    room.say(CHESS, BALLOON)
+    assert len(room.nudges()) == 1
+
+
+def test_work_talk_in_the_meetings_own_terms_is_detail():
+    terms = "Zorvex and Quillon and Brantix"
+    for introduced, nudges in (("those three things", 1), (terms, 0)):
+        room = Room(ITEMS)
+        room.say(HELLO, ORDERS, [("Nell", f"That goes for {introduced}.")], LABELS, OVEN, MARKET)
+        room.say(TRAVEL_AGENT[:1], [("Suki", f"Like {terms}.")], TRAVEL_AGENT[1:])
+        assert len(room.nudges()) == nudges
+
+
+def test_a_loose_agenda_with_an_item_added_midway_keeps_its_timers():
+    room = Room([AgendaItem(title="Updates", minutes=10), AgendaItem(title="AOB", minutes=5)])
+    room.send(MoveTo(item=1))
+    _, other_business = room.say(TRAVEL_AGENT, ROADWORKS)
+    room.say([("Nell", "Let's move on to the updates.")], ORDERS)
+    room.send(AddItem(title="New oven", minutes=5))
+    start, end = room.say(OVEN)
+    assert (room.opened(), room.agenda.nudges) == ([1, 0, 2], {})
+    used = [room.agenda.seconds_used(item, end) for item in range(3)]
+    assert used == pytest.approx([start - other_business, other_business, end - start], abs=30)
 
 
 def test_quiet_notes_a_short_tangent_and_says_nothing():

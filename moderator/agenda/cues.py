@@ -69,6 +69,12 @@ RETURNING = _any(
     r"(?:conscious of|watching|eye on|look at) (?:the )?(?:time|clock)",
 )
 AGENDA = _any("agenda", "today")
+# What comes before an item's name when it is opened, and what shows that it is only being mentioned.
+ANNOUNCING = _any(MOVING_ON.pattern, STARTING.pattern, r"back (?:to|on)")
+NOT_YET = _any(
+    r"before", r"later", r"after(?:wards)?", r"until", r"when", r"once", r"if", r"not", r"\w+n['’]t"
+)
+SENTENCE_END = re.compile(r"[.?!] ")
 
 BREAK = _any(
     r"(?:let's|let us|we'll|we will|we can|shall we|we're going to) (?:now |just |all )?"
@@ -92,6 +98,14 @@ ANYTHING_GOES = _any(
     r"check-? ?ins?$",
     r"^(?:welcome and )?introductions",
     r"social time",
+)
+# Titles that are done with once the meeting is under way.
+OPENING = _any(
+    r"^(?:welcome|opening(?: remarks)?|introductions?|apologies)(?=$|,| and| &| for)",
+    r"roll call",
+    r"call to order",
+    r"(?:volunteers? for|choos\w+|appoint\w*) (?:a |the )?(?:note[- ]?tak\w+|scribe)",
+    r"(?:approv|adopt|review)\w* (?:of )?(?:the )?(?:last |previous )?(?:minutes|agenda)",
 )
 ANY_WORK = re.compile(
     r"(?:(?:team|general|status|project|weekly|quick|individual) )?"

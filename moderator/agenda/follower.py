@@ -7,7 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from moderator.agenda import grading
+from moderator.agenda.announcements import Announcements
 from moderator.agenda.ear import Ear
+from moderator.agenda.jargon import Jargon
 from moderator.agenda.matching import Matcher
 from moderator.agenda.model import AgendaItem
 from moderator.agenda.networks import REVISABLE, Listener, Tracker
@@ -43,13 +45,21 @@ class Follower:
         self.drift = Listener(ear.folder / "drift.onnx")
         self._novelty = Novelty(ear.space)
         self._matcher = Matcher(ear.space, ear.vector, items)
+        self.jargon = Jargon()
+        self._list_words(items)
 
     def describe(self, items: Sequence[AgendaItem]) -> None:
         self._matcher.describe(items)
+        self._list_words(items)
         self.tracker.resize(len(items))
         self._as_trained.resize(len(items))
         for reading in self.readings:
             reading.matches = np.pad(reading.matches, ((0, len(items) - len(reading.matches)), (0, 0)))
+
+    def _list_words(self, items: Sequence[AgendaItem]) -> None:
+        self.announcements = Announcements(self.ear.space, items)
+        texts = (text for item in items for text in (item.title, *item.details))
+        self.jargon.list_in_agenda(self.ear.space.weighted_words(" ".join(texts)))
 
     def insist(self, item: int) -> None:
         self.tracker.insist(item)
@@ -57,6 +67,7 @@ class Follower:
 
     def read(self, passage: Passage) -> None:
         heard = self.ear.hear(passage)
+        self.jargon.hear(heard)
         self.readings.append(Reading(heard, self._matcher.features(heard)))
         features = self._novelty.features(heard), self.readings[-1].matches, heard.subject
         self.tracker.step(*features)

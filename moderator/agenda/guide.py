@@ -11,6 +11,7 @@ from moderator.agenda.ear import Ear
 from moderator.agenda.events import AddItem, Dismiss, ItemOpened, MoveTo
 from moderator.agenda.follower import Follower
 from moderator.agenda.manner import Manner
+from moderator.agenda.matching import is_open_ended
 from moderator.agenda.model import AgendaItem
 from moderator.agenda.passages import Passage
 from moderator.agenda.tangents import TangentWatch
@@ -24,6 +25,9 @@ SLIP_SECONDS = 40.0
 # How far out the ends of a tangent may be.
 BLUR_SECONDS = 20.0
 CHAIR_HOLDS_SECONDS = 60.0
+ANNOUNCEMENT_HOLDS_SECONDS = 30.0
+# After this long, talk about procedure is no sign that the meeting is being opened again.
+OPENING_SECONDS = 1200.0
 # "Any other business" said this soon after the opening is the agenda being read out.
 READING_OUT_SECONDS = 120.0
 OTHER_BUSINESS_SECONDS = 900.0
@@ -31,12 +35,14 @@ OTHER_BUSINESS_SECONDS = 900.0
 
 class Guide:
     def __init__(self, meeting: Meeting, ear: Ear, manner: Manner, hears_drift: bool) -> None:
-        self._agenda = meeting.agenda
+        self._meeting, self._agenda = meeting, meeting.agenda
         self._follower = Follower(ear, self._items())
         self._tangents = TangentWatch(meeting, self._follower, manner)
         self._hears_drift = hears_drift
         self._other_business_until = 0.0
         self._obeyed: MoveTo | None = None
+        self._announced: int | None = None
+        self._announcement: Passage | None = None
 
     @property
     def doubts_item(self) -> bool:
@@ -49,6 +55,7 @@ class Guide:
     def recall(self, passage: Passage) -> None:
         """Hear a passage, and decide nothing."""
         self._follower.read(passage)
+        self._heed_announcement(passage)
         chair = self._agenda.chair_move
         if chair and chair.item is not None and chair.at < passage.end:
             if chair is not self._obeyed or passage.start < chair.at + CHAIR_HOLDS_SECONDS:
@@ -60,6 +67,17 @@ class Guide:
             for number, item in enumerate(self._agenda.items):
                 if cues.OTHER_BUSINESS.search(f"any {item.title}"):
                     self._follower.insist(number)
+
+    def _heed_announcement(self, passage: Passage) -> None:
+        if (item := self._follower.announcements.item_opened(passage.text)) is not None:
+            self._announced, self._announcement = item, passage
+        elif self._announcement and (
+            passage.start >= self._announcement.end + ANNOUNCEMENT_HOLDS_SECONDS
+            or cues.MOVING_ON.search(passage.text)
+        ):
+            self._announced = self._announcement = None
+        if self._announced is not None:
+            self._follower.tracker.insist(self._announced)
 
     def pick_up(self) -> Iterator[Event]:
         return self._tangents.pick_up()
@@ -107,20 +125,41 @@ class Guide:
         return items
 
     def _move(self, lead: float) -> Iterator[Event]:
-        readings, belief, current = (
-            self._follower.readings,
-            self._follower.tracker.belief,
-            self._agenda.current,
-        )
-        best, held = int(np.argmax(belief[1:])) + 1, 0 if current is None else current + 1
+        readings, current = self._follower.readings, self._agenda.current
+        belief = self._follower.tracker.belief
+        best, held = self._likeliest() + 1, 0 if current is None else current + 1
         opening = current is None and belief[0] < 0.2
         wandering = self._hears_drift and current is not None and readings and readings[-1].off > 0.5
-        if not readings or best == held or wandering or not (opening or belief[best] > belief[held] + lead):
+        leads = not wandering and (opening or belief[best] > belief[held] + lead)
+        if not readings or best == held:
             return
-        since, tangent = self._since(best, held), self._agenda.last_tangent
+        if self._announcement and best - 1 == self._announced:
+            since = self._announcement.start
+        elif leads and not self._is_guesswork(best - 1):
+            since = self._since(best, held)
+        else:
+            return
+        tangent = self._agenda.last_tangent
         if tangent and since > tangent.start - BLUR_SECONDS:
             since = max(since, tangent.end - BLUR_SECONDS)
         yield ItemOpened(item=best - 1, since=max(since, self._settled_until()))
+
+    def _is_guesswork(self, item: int) -> bool:
+        """The subject cannot tell "Updates" from "AOB", so somebody has to say that the meeting moves on."""
+        items, current = self._agenda.items, self._agenda.current
+        if current is None or not (is_open_ended(items[current]) and is_open_ended(items[item])):
+            return False
+        said = " ".join(each.passage.text for each in list(self._follower.readings)[-3:])
+        return not (cues.MOVING_ON.search(said) or cues.OTHER_BUSINESS.search(said))
+
+    def _likeliest(self) -> int:
+        agenda, belief = self._agenda, self._follower.tracker.belief[1:]
+        if agenda.moves and self._meeting.now > agenda.moves[0][0] + OPENING_SECONDS:
+            kept = (agenda.current, self._announced)
+            belief *= [
+                n in kept or not cues.OPENING.search(item.title) for n, item in enumerate(agenda.items)
+            ]
+        return int(np.argmax(belief))
 
     def _undo_slip(self) -> Iterator[Event]:
         """The start of a tangent sounds much like the start of the next item."""
@@ -151,4 +190,4 @@ class Guide:
         on_agenda = takewhile(lambda each: each.off < 0.5, reversed(self._follower.readings))
         talk = [each.heard for each in on_agenda][::-1] or [self._follower.readings[-1].heard]
         if (since := resumed_at(self._agenda, talk)) is not None:
-            yield ItemOpened(item=int(np.argmax(self._follower.tracker.belief[1:])), since=since)
+            yield ItemOpened(item=self._likeliest(), since=since)

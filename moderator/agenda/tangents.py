@@ -23,6 +23,8 @@ SHORTEST_SECONDS = 25.0
 # Long meetings go into detail that no agenda names, so talk about work must last this share of the meeting
 # so far, or this long, before it is a tangent.
 WORK_SHARE, WORK_SECONDS = 0.05, 65.0
+# Talk about work that uses this many of the meeting's own terms is a detail of its business.
+TERMS_OF_DETAIL = 3
 # Talk that leaves the agenda again this soon is still the same tangent.
 RELAPSE_SECONDS = 45.0
 # How like a dismissed tangent talk must be to count as more of it.
@@ -123,10 +125,12 @@ class TangentWatch:
         if self._agenda.current is None:
             return True
         title, talk = self._agenda.items[self._agenda.current].title, [each.heard for each in run]
+        jargon = self._follower.jargon.used_in(talk, self._agenda.tangents.values())
         return bool(
             cues.ANYTHING_GOES.search(title)
             or (cues.ANY_WORK.fullmatch(title) and _share(talk, SMALL_TALK) < 0.6)
             or _share(talk, PROCEDURE) > 0.5
+            or (_share(talk, SMALL_TALK) < 0.5 and len(jargon) >= TERMS_OF_DETAIL)
             or any(self._is_more_of(tangent, talk) for tangent in self._agenda.accepted)
         )
 
