@@ -26,6 +26,7 @@ def save(path, sound):
     with wave.open(str(path), "wb") as file:
         file.setparams((1, 2, RATE, 0, "NONE", ""))
         file.writeframes(to_pcm(sound))
+    return path
 
 
 def conversations(data, pattern="ami-*"):

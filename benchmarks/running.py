@@ -27,10 +27,10 @@ class Run:
         return " ".join(turn["text"] for turn in self.turns)
 
 
-def measure(command):
-    with tempfile.TemporaryDirectory() as home, tempfile.TemporaryFile("w+") as errors:
+def measure(command, home=None):
+    with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryFile("w+") as errors:
         began = time.monotonic()
-        environment = os.environ | {"MODERATOR_HOME": home}
+        environment = os.environ | {"MODERATOR_HOME": str(home or scratch)}
         process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors, text=True, env=environment)
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)

@@ -26,8 +26,8 @@ class Archive:
     damaged: dict[str, str]
 
 
-def read_all() -> Archive:
-    return Archive(*_from_each(Store.meeting))
+def read_all(talk: bool = True) -> Archive:
+    return Archive(*_from_each(lambda store: store.meeting(talk)))
 
 
 def search_all(words: str) -> tuple[list[tuple[Meeting, list[Turn]]], dict[str, str]]:

@@ -87,7 +87,7 @@ def carry_over(previous: "Meeting") -> tuple[list[Event], list[AgendaItem]]:
     # Imported late because the store needs this module's events.
     from moderator.archive import ActionList, read_all
 
-    others = [meeting for meeting in read_all().meetings if meeting.id != previous.id]
+    others = [meeting for meeting in read_all(talk=False).meetings if meeting.id != previous.id]
     ledger = ActionList([*others, previous])
     held = actions_of(previous)
     actions = [action for action in ledger.open() if action.id in held]

@@ -124,8 +124,13 @@ class Store:
     def events(self) -> list[Event]:
         return [event for _, event in self.rows()]
 
-    def meeting(self) -> Meeting:
-        return Meeting.of(self.events())
+    def meeting(self, talk: bool = True) -> Meeting:
+        """Without `talk` it is read several times faster, and of its turns it has only the last."""
+        if talk:
+            return Meeting.of(self.events())
+        last_turn = "SELECT position FROM events WHERE type = 'turn' ORDER BY position DESC LIMIT 1"
+        rows = self._select(f"type != 'turn' OR position = ({last_turn}) ORDER BY position")
+        return Meeting.of(event for _, event in rows)
 
     def search(self, words: str) -> list[int]:
         """Ids of the turns that hold all of `words`, best first. A part in double quotes is a phrase."""
@@ -236,12 +241,15 @@ def find_folder(name: str) -> Path:
 
 
 def _new_id() -> str:
-    """The time in UTC, to the microsecond. It sorts after every other id, even if the clock was set back."""
+    """The time in UTC, to the microsecond. It sorts last even if the clock was set back by hours."""
     now = datetime.now(UTC)
     for folder in meeting_folders()[-1:]:
         with suppress(ValueError):
             latest = datetime.strptime(f"{folder.name[:15]}Z", "%Y%m%d-%H%M%S%z")
             # By chance, so that two meetings made at once still differ.
             step = int(folder.name[16:], 16) + random.randint(1, 1000)
-            now = max(now, latest + timedelta(microseconds=step))
+            following = latest + timedelta(microseconds=step)
+            # Retention goes by the id, so a clock that was once years out must not be followed.
+            if now < following < now + timedelta(days=1):
+                now = following
     return f"{now:%Y%m%d-%H%M%S}-{now.microsecond:05x}"

@@ -1,15 +1,18 @@
 """Running the real command, as a user would."""
 
+import io
 import json
 import subprocess
 import sys
-import wave
+from contextlib import redirect_stderr, redirect_stdout
+from functools import cache
+from unittest import mock
 
-import numpy as np
-
-from moderator.audio import RATE, to_pcm
+from benchmarks.recordings import load
+from benchmarks.recordings import save as save_wav  # noqa: F401
+from moderator.audio import RATE
+from moderator.cli.app import main
 from moderator.paths import bundled
-from moderator.sources.recording import Recording
 
 COMMAND = [sys.executable, "-m", "moderator"]
 EXAMPLE = bundled("examples/meeting")
@@ -19,6 +22,25 @@ def run(*arguments, status=0):
     done = subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, text=True, timeout=600)
     assert done.returncode == status, done.stderr
     assert "Traceback" not in done.stderr
+    return done
+
+
+def call(*arguments, status=0):
+    """Like `run`, but in this process, which has the models loaded already."""
+    out, err = (io.TextIOWrapper(io.BytesIO(), write_through=True) for _ in range(2))
+    command = ["moderator", *map(str, arguments)]
+    with mock.patch("sys.argv", command), redirect_stdout(out), redirect_stderr(err):
+        try:
+            main()
+        except SystemExit as ending:
+            code = ending.code
+    if isinstance(code, str):
+        print(code, file=err)
+        code = 1
+    done = subprocess.CompletedProcess(
+        command, code, *(each.buffer.getvalue().decode() for each in (out, err))
+    )
+    assert done.returncode == status, done.stderr
     return done
 
 
@@ -42,22 +64,20 @@ def events_in(output, kind=None):
 
 
 def last_minutes():
-    return json.loads(run("minutes", "last", "--format", "json").stdout)
+    return json.loads(call("minutes", "last", "--format", "json").stdout)
 
 
 def said(turns):
     return " ".join(turn["text"] for turn in turns).lower()
 
 
+@cache
+def _whole_example():
+    return load(EXAMPLE / "meeting.opus")
+
+
 def example_sound(start, end):
-    return np.concatenate(list(Recording(EXAMPLE / "meeting.opus")))[int(start * RATE) : int(end * RATE)]
-
-
-def save_wav(path, sound):
-    with wave.open(str(path), "wb") as file:
-        file.setparams((1, 2, RATE, 0, "NONE", ""))
-        file.writeframes(to_pcm(sound))
-    return path
+    return _whole_example()[int(start * RATE) : int(end * RATE)].copy()
 
 
 def bytes_under(folder):

@@ -1,3 +1,8 @@
+import random
+import select
+import socket
+from itertools import islice
+
 import av
 import numpy as np
 import pytest
@@ -76,6 +81,49 @@ def test_a_file_cut_in_half_says_so(tmp_path, name, codec):
     recording = Recording(path)
     assert sum(map(len, recording)) / RATE == pytest.approx(6, abs=1)
     assert recording.cut_short and "of 0:1" in recording.damage
+
+
+@pytest.mark.parametrize(
+    ("name", "playlist"),
+    [
+        ("list.mp3", "ffconcat version 1.0\nfile other.aac\n"),
+        ("list.m3u8", "#EXTM3U\n#EXT-X-TARGETDURATION:6\n#EXTINF:6,\n{file}\n#EXT-X-ENDLIST\n"),
+        ("list.m3u8", "#EXTM3U\n#EXT-X-TARGETDURATION:6\n#EXTINF:6,\n{address}\n#EXT-X-ENDLIST\n"),
+    ],
+)
+def test_a_playlist_opens_no_other_file_or_address(tmp_path, monkeypatch, name, playlist):
+    monkeypatch.chdir(tmp_path)
+    other = write_tone(tmp_path / "other.aac", "aac", 16000)
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}/other.aac"
+        (tmp_path / name).write_text(playlist.format(file=other, address=address))
+        with pytest.raises(UserError, match="not a recording"):
+            Recording(tmp_path / name)
+        assert select.select([listener], [], [], 0)[0] == []
+
+
+def test_sound_past_the_limit_is_left_unread(tmp_path, monkeypatch):
+    monkeypatch.setattr("moderator.sources.recording.MOST_HOURS", 2 / 3600)
+    recording = Recording(write_tone(tmp_path / "a.flac", "flac", 16000))
+    assert sum(map(len, recording)) / RATE == pytest.approx(2, abs=0.3)
+    assert recording.cut_short and "limit" in recording.damage
+
+
+@pytest.mark.parametrize(
+    ("name", "codec"), [("a.wav", "pcm_s16le"), ("a.mp4", "aac"), ("a.ogg", "libopus"), ("a.mkv", "flac")]
+)
+def test_random_damage_gives_sound_or_one_sentence(tmp_path, name, codec):
+    path, chance = write_tone(tmp_path / name, codec, 16000, seconds=1), random.Random(name)
+    whole = path.read_bytes()
+    for _ in range(40):
+        data = bytearray(whole)
+        for _ in range(4):
+            data[chance.choice([chance.randrange(120), -chance.randrange(600)])] = chance.randrange(256)
+        path.write_bytes(data)
+        try:
+            assert all(np.isfinite(chunk).all() for chunk in islice(Recording(path), 200))
+        except UserError as error:
+            assert name in str(error)
 
 
 def test_a_wav_from_a_pipe_is_whole(tmp_path):

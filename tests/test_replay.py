@@ -11,6 +11,7 @@ import pytest
 
 from tests.commands import (
     EXAMPLE,
+    call,
     events_in,
     example_sound,
     last_minutes,
@@ -20,6 +21,7 @@ from tests.commands import (
     save_wav,
     start,
 )
+from tests.outputs import sample
 
 QUICK = ("--no-ui", "--no-notes")
 
@@ -68,8 +70,9 @@ def test_the_demo_gives_words_speakers_a_nudge_and_cited_minutes(tmp_path, priva
     assert not [file for file in stored if stat.S_IMODE(file.stat().st_mode) & 0o077]
 
 
-def test_speed_changes_no_turn(clip):
-    fast, watched = (run("replay", clip, *QUICK, "--json", "--speed", speed).stdout for speed in (0, 2))
+def test_speed_changes_no_turn(tmp_path):
+    clip = save_wav(tmp_path / "clip.wav", example_sound(14, 30))
+    fast, watched = (call("replay", clip, *QUICK, "--json", "--speed", speed).stdout for speed in (0, 2))
     assert events_in(fast, "turn") == events_in(watched, "turn") != []
     assert events_in(watched, "partial") and not events_in(fast, "partial")
 
@@ -81,13 +84,21 @@ def test_a_killed_meeting_keeps_every_printed_turn_and_resumes(clip):
     turns = [(event["id"], event["text"]) for event in printed if event["type"] == "turn"]
     assert [(turn["id"], turn["text"]) for turn in last_minutes()["turns"]][: len(turns)] == turns
 
-    run("replay", clip, *QUICK, "--resume")
+    call("replay", clip, *QUICK, "--resume")
     minutes = last_minutes()
     assert said(minutes["turns"]).count("roof") == 1
     assert "middle of march" in said(minutes["turns"])
     assert len(minutes["speakers"]) == 3
-    assert len(run("list", "--json").stdout.splitlines()) == 1
-    assert "nothing to resume" in run("replay", clip, *QUICK, "--resume", status=1).stderr
+    assert len(call("list", "--json").stdout.splitlines()) == 1
+    assert "nothing to resume" in call("replay", clip, *QUICK, "--resume", status=1).stderr
+
+
+def test_starting_again_under_the_same_title_overwrites_nothing(transcript):
+    cut_off = sample.stored(title="Hall", ended=False)
+    before = last_minutes()
+    call("replay", transcript, *QUICK, "--title", "Hall")
+    assert last_minutes()["id"] != cut_off
+    assert json.loads(call("minutes", cut_off, "--format", "json").stdout) == before
 
 
 def test_an_interrupt_finishes_the_meeting(clip, tmp_path):
@@ -123,23 +134,23 @@ def test_a_second_interrupt_aborts(private_home):
 def test_bad_input_gets_one_sentence_and_stores_nothing(tmp_path, private_home, name, content, cause):
     if content is not None:
         (tmp_path / name).write_bytes(content)
-    [sentence] = run("replay", tmp_path / name, status=1).stderr.splitlines()
+    [sentence] = call("replay", tmp_path / name, status=1).stderr.splitlines()
     assert name in sentence and cause in sentence
     assert not private_home.exists()
 
 
 def test_what_is_left_of_a_truncated_recording_is_kept(clip):
     clip.write_bytes(clip.read_bytes()[:300_001])
-    assert "cut short" in run("replay", clip, *QUICK, status=1).stderr
+    assert "cut short" in call("replay", clip, *QUICK, status=1).stderr
     assert "builders" in said(last_minutes()["turns"])
 
 
 def test_out_is_never_taken_from_another_meeting(transcript, tmp_path):
-    run("replay", transcript, *QUICK, "--out", tmp_path / "out")
+    call("replay", transcript, *QUICK, "--out", tmp_path / "out")
     first = (tmp_path / "out/minutes.json").read_bytes()
-    assert "another meeting" in run("replay", transcript, *QUICK, "--out", tmp_path / "out", status=1).stderr
+    assert "another meeting" in call("replay", transcript, *QUICK, "--out", tmp_path / "out", status=1).stderr
     assert (tmp_path / "out/minutes.json").read_bytes() == first
-    assert len(run("list", "--json").stdout.splitlines()) == 1
+    assert len(call("list", "--json").stdout.splitlines()) == 1
 
 
 def test_a_transcripts_language_is_detected(tmp_path):
@@ -147,20 +158,20 @@ def test_a_transcripts_language_is_detected(tmp_path):
     path.write_text(
         "Ute: Okay, wir müssen heute über das Deployment sprechen.\nJan: Das ist leider nicht fertig."
     )
-    assert events_in(run("replay", path, *QUICK, "--json").stdout, "language")[0]["language"] == "de"
+    assert events_in(call("replay", path, *QUICK, "--json").stdout, "language")[0]["language"] == "de"
 
 
 def test_text_cannot_drive_the_terminal(tmp_path):
     path = tmp_path / "talk.vtt"
     path.write_text("WEBVTT\n\n00:01.000 --> 00:03.000\n<v Ana>Hello \u009b2J there [bold]now</v>\n")
-    printed = run("replay", path, *QUICK).stdout
+    printed = call("replay", path, *QUICK).stdout
     assert "[bold]now" in printed and "\u009b" not in printed
 
 
 def test_follows_brings_unreached_items(transcript, tmp_path):
     (tmp_path / "agenda.md").write_text("# Hall\n\n1. Painting the hall\n2. Insurance renewal\n")
-    run("replay", transcript, *QUICK, "--agenda", tmp_path / "agenda.md")
-    run("replay", transcript, *QUICK, "--follows", "last")
+    call("replay", transcript, *QUICK, "--agenda", tmp_path / "agenda.md")
+    call("replay", transcript, *QUICK, "--follows", "last")
     assert "Insurance renewal" in [item["title"] for item in last_minutes()["items"]]
 
 

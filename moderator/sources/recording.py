@@ -95,7 +95,7 @@ class Recording:
             # Joined files and call recorders change rate or channels part-way through.
             if shape != (frame.rate, frame.format.name, frame.layout.name):
                 shape = (frame.rate, frame.format.name, frame.layout.name)
-                yield from _convert(resampler, None)
+                yield from self._convert(resampler, None)
                 resampler = av.AudioResampler("flt", "mono", RATE)
             if frame.time is not None:
                 origin = frame.time if origin is None else origin
@@ -106,8 +106,8 @@ class Recording:
                 elif gap > 0.25:
                     self._bad_packets += self._container.format.name in _GAPLESS
                     yield from (silence(RATE // 10) for _ in range(round(gap * 10)))
-            yield from _convert(resampler, frame)
-        yield from _convert(resampler, None)
+            yield from self._convert(resampler, frame)
+        yield from self._convert(resampler, None)
 
     def _frames(self) -> Iterator[av.AudioFrame]:
         try:
@@ -119,7 +119,9 @@ class Recording:
         except (av.FFmpegError, OSError):
             self._bad_packets += 1
 
-
-def _convert(resampler: av.AudioResampler | None, frame: av.AudioFrame | None) -> Iterator[Samples]:
-    for converted in resampler.resample(frame) if resampler else ():
-        yield np.nan_to_num(converted.to_ndarray()[0].astype(np.float32), posinf=0, neginf=0)
+    def _convert(self, resampler: av.AudioResampler | None, frame: av.AudioFrame | None) -> Iterator[Samples]:
+        try:
+            for converted in resampler.resample(frame) if resampler else ():
+                yield np.nan_to_num(converted.to_ndarray()[0].astype(np.float32), posinf=0, neginf=0)
+        except av.FFmpegError:
+            self._bad_packets += 1
