@@ -162,7 +162,8 @@ class Run:
 
         def on_the_loop() -> None:
             try:
-                done.set_result(work(self._journal))
+                work(self._journal)
+                done.set_result(None)
             except Exception as error:
                 done.set_exception(error)
 

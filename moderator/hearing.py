@@ -5,9 +5,8 @@ It imports those late: they are slow to import, and a transcript needs none of t
 
 import asyncio
 import threading
-from importlib import import_module
 
-from moderator.events import Control, End, Notice, Record, Strike
+from moderator.events import Control, End, Notice, Record
 from moderator.journal import Journal
 from moderator.sources.source import Emit, Sound, Source
 from moderator.speech.models import whisper
@@ -24,7 +23,6 @@ def load_speech(settings: SpeechSettings) -> None:
     with _loading:
         voice_model(settings.speaker_model)
         load_whisper(settings.whisper)
-        import_module("moderator.speech.stream")
 
 
 def speech_notices(settings: SpeechSettings) -> list[Notice]:
@@ -60,7 +58,7 @@ class Hearing:
     def __init__(self, journal: Journal, settings: SpeechSettings, sound: Sound, origin: float) -> None:
         self._journal, self._settings, self._sound, self._origin = journal, settings, sound, origin
         self._stream: Source | None = None
-        self._strikes: list[Strike] = []
+        self._missed: list[Control] = []
         sound.on_record = journal.meeting.on_record
 
     @property
@@ -73,12 +71,10 @@ class Hearing:
             # The stream would start it again.
             self._sound.start = lambda tell: None  # type: ignore[method-assign]
         try:
-            await asyncio.to_thread(load_speech, self._settings)
-            from moderator.speech.stream import SpeechStream
-
-            self._stream = SpeechStream(self._sound, self._journal, self._settings, self._origin)
-            for strike in self._strikes:
-                self._stream.obey(strike)
+            self._stream = await asyncio.to_thread(self._load)
+            self._sound.on_record = self._journal.meeting.on_record
+            for control in self._missed:
+                self._stream.obey(control)
             await self._stream.run(emit)
         finally:
             self._sound.stop()
@@ -86,7 +82,13 @@ class Hearing:
     def obey(self, control: Control) -> None:
         if self._stream:
             self._stream.obey(control)
-        elif isinstance(control, Strike):
-            self._strikes.append(control)
-        else:
-            steer_sound(self._sound, control)
+            return
+        steer_sound(self._sound, control)
+        if not isinstance(control, Record):
+            self._missed.append(control)
+
+    def _load(self) -> Source:
+        from moderator.speech.stream import SpeechStream
+
+        load_speech(self._settings)
+        return SpeechStream(self._sound, self._journal, self._settings, self._origin)

@@ -14,6 +14,7 @@ from moderator.languages import language_code
 from moderator.notes import stage as notes_stage
 from moderator.pipeline import Build, LocalStage, PlacedStage, run_meeting
 from moderator.plugins.meeting import MeetingPlugins
+from moderator.plugins.registry import is_built_in, make
 from moderator.settings import Settings
 from moderator.sources.source import Sound, Source
 
@@ -36,6 +37,10 @@ class Runner:
         self.settings = settings
         self._language = language_code(settings.language) if settings.language else None
         self._plugins = MeetingPlugins(settings.output or (), settings.after or (), settings.keep_audio)
+        if hears and not is_built_in("recognisers", settings.recogniser):
+            make("recognisers", settings.recogniser, settings.speech())
+        if settings.writer_plugin:
+            make("writers", settings.writer_plugin, settings.writing())
         agenda_stage.relevance_folder(settings.relevance_model)
         self.notices = self._fetch_models(hears)
         if settings.no_notes:

@@ -28,6 +28,9 @@ def option(help: str, panel: str | None = None, *flags: str, metavar: str | None
     return Option(*flags, help=help, rich_help_panel=panel, metavar=metavar)
 
 
+_Whisper = Annotated[str, option("auto, a size, a repository, or a faster-whisper folder.", _SPEECH)]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     """How a meeting is heard and minuted."""
@@ -37,9 +40,7 @@ class Settings:
 
     language: Annotated[str | None, option("A code such as de. By default it is detected.", _SPEECH)] = None
     speakers: Annotated[int | None, Ge(1), option("How many people will speak, as a hint.", _SPEECH)] = None
-    whisper: Annotated[str, option("A size, a repository, or a faster-whisper folder.", _SPEECH)] = (
-        SpeechSettings.whisper
-    )
+    whisper: _Whisper = SpeechSettings.whisper
     speaker_model: Annotated[Path | None, option("An ONNX voice model with a `feats` input.", _SPEECH)] = None
     keep_audio: Annotated[bool, option("Store the sound with the meeting.", _SPEECH)] = False
 
@@ -54,6 +55,12 @@ class Settings:
     )
     llm_model: Annotated[str | None, option("The model to ask that server for.", _NOTES)] = None
 
+    recogniser: Annotated[str, option("Have a plugin recognise the words.", _PLUGINS, metavar="NAME")] = (
+        SpeechSettings.recogniser
+    )
+    writer_plugin: Annotated[
+        str | None, option("Have a plugin write the lines.", _PLUGINS, metavar="NAME")
+    ] = None
     output: Annotated[
         list[str] | None,
         option("Send the meeting to this output. May be repeated.", _PLUGINS, metavar="NAME"),
@@ -66,13 +73,16 @@ class Settings:
     def speech(self) -> SpeechSettings:
         return SpeechSettings(
             whisper=self.whisper,
+            recogniser=self.recogniser,
             speaker_model=self.speaker_model,
             speakers=self.speakers,
             keep_audio=self.keep_audio,
         )
 
     def writing(self) -> WriterSettings:
-        return WriterSettings(writer=self.writer, llm=self.llm, llm_model=self.llm_model)
+        return WriterSettings(
+            writer=self.writer, llm=self.llm, llm_model=self.llm_model, plugin=self.writer_plugin
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,6 +94,8 @@ class Retention:
 
 @dataclass(frozen=True, kw_only=True)
 class ServerSettings(Retention, Settings):
+    # A server spends its cores on more meetings, not on a larger model.
+    whisper: _Whisper = "base"
     host: Annotated[str, option("The address to listen on.", _SERVER)] = "127.0.0.1"
     port: Annotated[int, Ge(0), Le(65535), option("Its port; 0 takes any free one.", _SERVER)] = 8750
     public_url: Annotated[

@@ -46,7 +46,7 @@ def with_flags(kind: type[Settings], lasting: type[Settings] | None = None) -> C
         parameters = inspect.signature(kind).parameters
         flags = [field.name for field in dataclasses.fields(kind) if field.metadata.get("flag", True)]
         # Help shows the panels in the order of their first flags, so the kind's own come first.
-        flags.sort(key=lambda name: name not in inspect.get_annotations(kind))
+        flags.sort(key=lambda name: name in inspect.get_annotations(Settings))
         context = inspect.Parameter("context", inspect.Parameter.KEYWORD_ONLY, annotation=typer.Context)
         shown = [*own, context, *(parameters[name] for name in flags)]
 

@@ -43,6 +43,7 @@ class Parcel:
 class Report:
     events: list[Event] = field(default_factory=list)
     prints: dict[str, bytes] = field(default_factory=dict)
+    lag: float = 0.0
     done: bool = False
 
 

@@ -5,7 +5,7 @@ import socket
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any
 
 import ray
@@ -31,8 +31,9 @@ SECONDS_TO_CONNECT = 10
 
 class Cluster:
     def __init__(self, address: str, settings: Settings) -> None:
-        # Workers get no token, nor anything else that only the server needs.
-        self._settings = Settings(**{field.name: getattr(settings, field.name) for field in fields(Settings)})
+        # Workers get no token, and outputs and passes run with the server.
+        shared = {field.name: getattr(settings, field.name) for field in fields(Settings)}
+        self._settings = replace(Settings(**shared), output=None, after=None)
         self._workers: list[Placed] = []
         # This refuses bad settings.
         self.runner(settings, hears=True)
@@ -41,14 +42,13 @@ class Cluster:
             place = URL.build(scheme="tcp", authority=address)
             socket.create_connection((place.host, place.port or 0), SECONDS_TO_CONNECT).close()
             ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
-        except (OSError, ValueError):
-            raise UserError(
-                f"No Ray cluster answers at {address}; give its HOST:PORT, from a machine that is one of its nodes."
-            ) from None
         except AuthenticationError:
             raise UserError(
                 "The Ray cluster wants its token; set RAY_AUTH_MODE and RAY_AUTH_TOKEN."
             ) from None
+        except (OSError, ValueError):
+            advice = "give its HOST:PORT, from a machine that is one of its nodes"
+            raise UserError(f"No Ray cluster answers at {address}; {advice}.") from None
 
     def cores(self) -> int:
         """Those that can hold a worker."""

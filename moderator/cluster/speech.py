@@ -36,6 +36,7 @@ class RemoteHearing:
         self._origin = self._settled_to = self._named_to = origin
         self._held: deque[tuple[int, Samples]] = deque()
         self._held_from = self._sent_to = self._read_to = round(origin * RATE)
+        self._caught_up_to = 0.0
         self._spent = False
         self._talkers: Talkers = {}
         self._controls: list[Control] = []
@@ -44,7 +45,7 @@ class RemoteHearing:
 
     @property
     def lag(self) -> float:
-        return max(0.0, self._origin + self._sound.heard - self._settled_to) if self._sound.live else 0.0
+        return self._sound.heard - self._caught_up_to if self._sound.live else 0.0
 
     async def run(self, emit: Emit) -> None:
         start_sound(self._sound, self._journal)
@@ -89,8 +90,10 @@ class RemoteHearing:
             if not self._lease.held:
                 self._sent_to = self._held_from
                 await self._lease.open("open_ear", self._opening())
-            report: Report | None = await self._lease.call("hear", self._parcel())
+            parcel = self._parcel()
+            report: Report | None = await self._lease.call("hear", parcel)
             if report:
+                self._caught_up_to = parcel.heard_to - self._origin - report.lag
                 return report
 
     def _opening(self) -> Opening:

@@ -82,6 +82,7 @@ class _Ear:
             self._hearing.obey(control)
         self._sound.take(parcel)
         report, self._report = self._report, Report()
+        report.lag = self._hearing.lag
         return report
 
     async def _run(self) -> None:

@@ -38,6 +38,10 @@ class AudioIntake:
         self._sockets: set[web.WebSocketResponse] = set()
         self._numbers = itertools.count()
 
+    @property
+    def connected(self) -> bool:
+        return bool(self._sockets)
+
     async def serve(self, request: web.Request, format: AudioFormat) -> web.WebSocketResponse:
         # aiohttp refuses a message of exactly its limit.
         socket = web.WebSocketResponse(

@@ -1,13 +1,15 @@
 """A meeting that the server has open: one that runs, or a stored one that somebody is looking at."""
 
 import asyncio
+import time
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from aiohttp import web
 
-from moderator.events import End, Event
+from moderator.errors import UserError
+from moderator.events import End, Event, Notice
 from moderator.journal import Journal
 from moderator.notes.settings import WriterSettings
 from moderator.server import limits
@@ -15,7 +17,12 @@ from moderator.server.audio_socket import AudioIntake
 from moderator.server.chair import ChairRequests
 from moderator.server.event_socket import EventSockets
 from moderator.server.feed import Feed
+from moderator.server.refusals import logged
 from moderator.sources.source import Source
+
+SECONDS_TO_MISS_AUDIO = 10
+_NO_AUDIO = Notice(subject="audio", level="warning", text="Nothing is sending audio to this meeting.")
+_AUDIO_AGAIN = Notice(subject="audio", text="Audio is coming in.")
 
 
 class Hosted:
@@ -30,7 +37,7 @@ class Hosted:
         self.task: asyncio.Task[None] | None = None
         self.holders = 0
         self.ending = False
-        self.cut_off = False
+        self.was_cut_short = False
         self._sockets: Counter[str] = Counter()
         journal.listeners += [self._notice, self.feed.notice, self.events.notice]
 
@@ -57,6 +64,29 @@ class Hosted:
     def end(self) -> None:
         if self.journal.live and not self.ending:
             self.journal.control(End())
+
+    def cut_short(self, reason: str) -> None:
+        """Ends it for the server's own reasons. If its log cannot take that, it is stopped as it is."""
+        if self.task and self.journal.live and not self.ending:
+            self.was_cut_short = True
+            try:
+                self.journal.announce(Notice(subject="server", text=reason))
+                self.end()
+            except UserError as error:
+                logged(f"Ending meeting {self.id}", error)
+                self.task.cancel()
+
+    def watch_audio(self, idle_minutes: float) -> None:
+        if not self.audio or self.ending:
+            return
+        silent = time.monotonic() - self.audio.last_heard
+        missing = not self.audio.connected and silent > SECONDS_TO_MISS_AUDIO
+        said = self.journal.meeting.notices.get("audio", _AUDIO_AGAIN)
+        if silent > 60 * idle_minutes:
+            self.cut_short(f"No audio came for {idle_minutes:g} minutes, so the meeting was ended.")
+        elif missing != (said.level == "warning"):
+            with suppress(UserError):
+                self.journal.announce(_NO_AUDIO if missing else _AUDIO_AGAIN)
 
     async def finished(self) -> None:
         if self.task:

@@ -127,13 +127,7 @@ class Meetings:
         swept = time.monotonic()
         while not until.is_set():
             for hosted in self.running:
-                if (
-                    hosted.audio
-                    and time.monotonic() - hosted.audio.last_heard > 60 * self.settings.idle_minutes
-                ):
-                    _end(
-                        hosted, f"No audio came for {self.settings.idle_minutes:g} minutes, so it was ended."
-                    )
+                hosted.watch_audio(self.settings.idle_minutes)
             if time.monotonic() - swept > SECONDS_BETWEEN_SWEEPS:
                 swept = time.monotonic()
                 await self._sweep()
@@ -144,7 +138,7 @@ class Meetings:
         self.stopping = True
         while tasks := [hosted.task for hosted in self.running if hosted.task]:
             for hosted in self.running:
-                _end(hosted, "The server was stopped, which ended the meeting.")
+                hosted.cut_short("The server was stopped, which ended the meeting.")
             await asyncio.wait(tasks, timeout=SECONDS_BETWEEN_ROUNDS)
 
     async def stop_all(self) -> None:
@@ -209,7 +203,7 @@ class Meetings:
         try:
             await runner.run(hosted.journal, source, resumed)
             # An upload that the server's stop cut short goes on at the next start.
-            if not (order.kind == "file" and hosted.cut_off):
+            if not (order.kind == "file" and hosted.was_cut_short):
                 discard_order(store.folder)
             _record(hosted, "ended")
         except Exception as error:
@@ -257,18 +251,6 @@ class _GivingWay:
 
     def obey(self, control: Control) -> None:
         self._source.obey(control)
-
-
-def _end(hosted: Hosted, reason: str) -> None:
-    """For the server's own reasons. A meeting whose log cannot take its end is stopped as it is."""
-    if hosted.task and hosted.journal.live and not hosted.ending:
-        try:
-            hosted.cut_off = True
-            hosted.journal.announce(Notice(subject="server", text=reason))
-            hosted.end()
-        except UserError as error:
-            logged(f"Ending meeting {hosted.id}", error)
-            hosted.task.cancel()
 
 
 def _record(hosted: Hosted, outcome: str) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal, Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
 from moderator.inputs import FileInput, PushedInput
 from moderator.server.schemas import Choices
@@ -19,7 +19,7 @@ class Order(BaseModel):
     """It holds no call's link, since that is a secret."""
 
     kind: Literal["audio", "file", "call"]
-    choices: Choices = Field(default_factory=Choices)
+    choices: Choices = Choices()
     hears: bool = True
     speed: float = 0.0
     microphone: bool = False

@@ -19,10 +19,12 @@ class Request(BaseModel):
 class Choices(Request):
     """The only settings that a caller may change. None of them names a file or an address."""
 
-    language: str | None = Field(None, max_length=40, description="By default it is detected.")
-    speakers: int | None = Field(None, ge=1, le=100, description="How many people will speak, as a hint.")
+    language: str | None = Field(default=None, max_length=40, description="By default it is detected.")
+    speakers: int | None = Field(
+        default=None, ge=1, le=100, description="How many people will speak, as a hint."
+    )
     nudges: Strictness | None = None
-    no_notes: bool = Field(False, description="No summaries, decisions or actions.")
+    no_notes: bool = Field(default=False, description="No summaries, decisions or actions.")
 
 
 class Start(Choices):

@@ -44,12 +44,13 @@ async def run_server(settings: ServerSettings) -> None:
         clear_inboxes()
         token = settings.token or stored_token()
         meetings = Meetings(settings, _compute(settings))
-        stop = _stop_on_signals()
+        app, stop = _application(meetings, token, zoom), _stop_on_signals()
+        # Clients that reconnect wait at the socket until their meetings run again.
+        app.on_startup.append(lambda _: meetings.recover())
         try:
-            async with serving(_application(meetings, token, zoom), settings.host, settings.port) as address:
+            async with serving(app, settings.host, settings.port) as address:
+                _announce(address, settings, token)
                 try:
-                    await meetings.recover()
-                    _announce(address, settings, token)
                     await meetings.keep_house(until=stop)
                     log.info("Finishing the meetings. A second signal leaves them for the next start.")
                     await meetings.finish_all()

@@ -23,6 +23,7 @@ from moderator.plugins.hooks import Joiner
 from moderator.plugins.registry import make
 from moderator.preparation import NewMeeting
 from moderator.server.hosted import Hosted
+from moderator.server.limits import STALLED_UPLOAD_SECONDS
 from moderator.server.meetings import FullError, Meetings
 from moderator.server.order import Order
 from moderator.server.schemas import Choices, Start
@@ -35,11 +36,15 @@ _LONGEST_STEM = 50
 async def start_meeting(request: web.Request, meetings: Meetings) -> Hosted:
     try:
         with meetings.place(), _inbox() as inbox:
-            if request.content_type == "multipart/form-data":
-                start, files = await _read_form(request, inbox, meetings.settings.max_upload_mb)
-            else:
-                start, files = Start.model_validate_json(await request.read() or b"{}"), {}
+            # A sender that has vanished must not hold its place for good.
+            async with asyncio.timeout(STALLED_UPLOAD_SECONDS) as stall:
+                if request.content_type == "multipart/form-data":
+                    start, files = await _read_form(request, inbox, meetings.settings.max_upload_mb, stall)
+                else:
+                    start, files = Start.model_validate_json(await request.read() or b"{}"), {}
             return await _start(meetings, start, files.get("file"), files.get("agenda"))
+    except TimeoutError:
+        raise web.HTTPRequestTimeout(text=f"Nothing came for {STALLED_UPLOAD_SECONDS} s.") from None
     except FullError as error:
         raise web.HTTPServiceUnavailable(text=str(error), headers={"Retry-After": "60"}) from None
     except UserError as error:
@@ -105,7 +110,9 @@ def _by_name(file: Path) -> Iterator[None]:
         raise UserError(str(error).replace(f"{file.parent}{os.sep}", "")) from None
 
 
-async def _read_form(request: web.Request, inbox: Path, most_mb: int) -> tuple[Start, dict[str, Path]]:
+async def _read_form(
+    request: web.Request, inbox: Path, most_mb: int, stall: asyncio.Timeout
+) -> tuple[Start, dict[str, Path]]:
     room = most_mb * 10**6
     too_large = web.HTTPRequestEntityTooLarge(room, 0, text=f"The upload is over the limit of {most_mb} MB.")
     if (request.content_length or 0) > room:
@@ -130,6 +137,7 @@ async def _read_form(request: web.Request, inbox: Path, most_mb: int) -> tuple[S
                     if (room := room - len(chunk)) < 0:
                         raise too_large
                     await asyncio.to_thread(file.write, chunk)
+                    stall.reschedule(asyncio.get_running_loop().time() + STALLED_UPLOAD_SECONDS)
     except (ValueError, AssertionError, HttpProcessingError):  # aiohttp has each of these for a bad form.
         raise UserError("The request is not a well-formed form in UTF-8.") from None
     return Start.model_validate({name: value for name, value in fields.items() if value}), files

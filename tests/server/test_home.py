@@ -58,7 +58,7 @@ def test_the_browsers_microphone_is_heard_until_the_meeting_ends(server, browser
         page.goto(f"{server.base}/#{server.token}")
         page.get_by_text("Microphone", exact=True).click()
         page.get_by_role("button", name="Start listening").click()
-        expect(page.get_by_label("Stop sending this microphone")).to_be_visible()
+        expect(page.get_by_label("Stop this microphone")).to_be_visible()
         expect(page.locator("#turns")).to_contain_text("hear you well", timeout=180_000)
         assert server.end(server.listed()[0])["source"] == "browser microphone"
         expect(page.locator("#header .pill")).to_have_text("Ended")

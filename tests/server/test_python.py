@@ -84,6 +84,8 @@ def test_what_is_refused_is_not_stored(tmp_path):
         moderator.start(tmp_path / "missing.wav")
     with pytest.raises(moderator.UserError, match="nudges"):
         moderator.start(nudges="loud")
+    with pytest.raises(moderator.UserError, match="no recogniser"):
+        moderator.start(recogniser="missing")
     with pytest.raises(TypeError, match="langauge"):
         moderator.start(langauge="de")
     assert meeting_folders() == []

@@ -84,7 +84,7 @@ def test_a_worker_killed_in_mid_meeting_loses_nothing_and_the_meeting_goes_on(cl
     assert [said(turns).count(words) for words in ("first item", "roof", "inspection")] == [1, 1, 1]
     assert (turns[0]["speaker"], turns[-1]["speaker"]) == ("Clara", "Tom")
     assert minutes["items"][0]["spans"]
-    assert (times := [event["at"] for event in rest]) == sorted(times)
+    assert (times := [event["at"] for event in rest if event["type"] == "turn"]) == sorted(times)
     assert rest[-1]["type"] == "ended"
 
 

@@ -2,6 +2,7 @@
 
 import json
 import socket
+from contextlib import ExitStack
 
 import numpy as np
 import pytest
@@ -132,13 +133,13 @@ def test_stalled_readers_delay_nobody(server):
     until(lambda: server.minutes(meeting)["turns"])
     links = [URL(meeting["links"]["events"])]
     links.append(links[0].parent / "feed" % dict(links[0].query))
-    stalled = []
-    for link in links:
-        narrow = socket.socket()
-        narrow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
-        narrow.connect((link.host, link.port))
-        stalled.append(connect(str(link), sock=narrow, max_queue=1, close_timeout=0))
-    with socket_to(links[0]) as events, socket_to(links[1]) as feed:
+    with ExitStack() as sockets:
+        for link in links:
+            narrow = socket.socket()
+            narrow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
+            narrow.connect((link.host, link.port))
+            sockets.enter_context(connect(str(link), sock=narrow, max_queue=1, close_timeout=0))
+        events, feed = (sockets.enter_context(socket_to(link)) for link in links)
         # More than the sockets' buffers hold.
         for number in range(120):
             server.control(meeting, type="correct", turn=1, text=f"{number} " + "語" * 19_000)
@@ -146,8 +147,6 @@ def test_stalled_readers_delay_nobody(server):
         assert any("The last word." in message for message in events)
         assert any("The last word." in message for message in feed)
         assert server.end(meeting)["status"] == "ended"
-    for connection in stalled:
-        connection.socket.close()
 
 
 def test_deleting_a_live_meeting_stops_it_and_sends_its_readers_away(server):

@@ -48,7 +48,7 @@ export async function connect() {
   } catch (error) {
     if (!error.refused) return reconnect();
     byId("app").hidden = true;
-    if (state.sending) change({ status: { ...state.status, live: false } });
+    if (state.status) change({ status: { ...state.status, live: false } });
     return report(error.message);
   }
   const socket = openSocket("feed");

@@ -25,7 +25,8 @@ async function start() {
 }
 
 function send(stream, context) {
-  const worklet = new AudioWorkletNode(context, "pcm", { numberOfOutputs: 0, channelCountMode: "explicit", channelCount: 1 });
+  const mono = { numberOfOutputs: 0, channelCount: 1, channelCountMode: "explicit" };
+  const worklet = new AudioWorkletNode(context, "pcm", mono);
   const [track] = stream.getTracks();
   let socket;
   let waiting = [];
@@ -62,11 +63,12 @@ function stop() {
   change({ sending: false });
 }
 
-export const microphoneButton = ({ access, sending }) =>
-  access.takes_audio &&
-  (sending
-    ? h("button.quiet", { onclick: stop, "aria-label": "Stop sending this microphone" }, "Stop", h("span.wide", {}, "this microphone"))
-    : h("button", { onclick: () => stopSending || start(), "aria-label": "Use this microphone" }, "Use", h("span.wide", {}, "this"), "microphone"));
+export function microphoneButton({ access, sending }) {
+  const [label, short] = sending ? ["Stop this microphone", "Stop"] : ["Use this microphone", "Listen"];
+  const onclick = () => (sending ? stop() : stopSending || start());
+  const words = [h("span.wide", {}, label), h("span.narrow", {}, short)];
+  return access.takes_audio && h("button", { onclick, "aria-label": label }, words);
+}
 
 watch(["status", "sending"], ({ status, access, about, sending }) => {
   const wanted = status.live && access.takes_audio;
