@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from moderator.agenda import cues
 from moderator.agenda.model import AgendaItem
+from moderator.agenda.passages import SENTENCE_END
 from moderator.agenda.space import Space, stems_of
 
 # The name must come within this many words of the cue, and hold this share of what is telling in the title.
@@ -20,12 +21,12 @@ class Announcements:
 
     def item_opened(self, text: str) -> int | None:
         """None too where several are announced, since that is the agenda being read out."""
-        named = {
-            item
-            for cue in cues.ANNOUNCING.finditer(text)
-            if not cues.NOT_YET.search(_sentence_around(text, cue.start(), cue.end()))
-            for item in self._named_in(set(stems_of(text[cue.end() :])[:REACH]))
-        }
+        named: set[int] = set()
+        for cue in cues.ANNOUNCING.finditer(text):
+            before, after = text[: cue.start()], text[cue.end() :]
+            sentence = f"{SENTENCE_END.split(before)[-1]} {SENTENCE_END.split(after)[0]}"
+            if not cues.NOT_YET.search(sentence):
+                named.update(self._named_in(set(stems_of(after)[:REACH])))
         return named.pop() if len(named) == 1 else None
 
     def _named_in(self, words: set[str]) -> list[int]:
@@ -34,9 +35,3 @@ class Announcements:
             for item, title in enumerate(self._titles)
             if sum(title.get(word, 0) for word in words) > SHARE_NAMED * sum(title.values())
         ]
-
-
-def _sentence_around(text: str, start: int, end: int) -> str:
-    return (
-        cues.SENTENCE_END.split(text[:start])[-1] + text[start:end] + cues.SENTENCE_END.split(text[end:])[0]
-    )

@@ -74,7 +74,6 @@ ANNOUNCING = _any(MOVING_ON.pattern, STARTING.pattern, r"back (?:to|on)")
 NOT_YET = _any(
     r"before", r"later", r"after(?:wards)?", r"until", r"when", r"once", r"if", r"not", r"\w+n['’]t"
 )
-SENTENCE_END = re.compile(r"[.?!] ")
 
 BREAK = _any(
     r"(?:let's|let us|we'll|we will|we can|shall we|we're going to) (?:now |just |all )?"

@@ -45,21 +45,17 @@ class Follower:
         self.drift = Listener(ear.folder / "drift.onnx")
         self._novelty = Novelty(ear.space)
         self._matcher = Matcher(ear.space, ear.vector, items)
-        self.jargon = Jargon()
-        self._list_words(items)
+        self.announcements = Announcements(ear.space, items)
+        self.jargon = Jargon(ear.space, items)
 
     def describe(self, items: Sequence[AgendaItem]) -> None:
         self._matcher.describe(items)
-        self._list_words(items)
+        self.jargon.describe(items)
+        self.announcements = Announcements(self.ear.space, items)
         self.tracker.resize(len(items))
         self._as_trained.resize(len(items))
         for reading in self.readings:
             reading.matches = np.pad(reading.matches, ((0, len(items) - len(reading.matches)), (0, 0)))
-
-    def _list_words(self, items: Sequence[AgendaItem]) -> None:
-        self.announcements = Announcements(self.ear.space, items)
-        texts = (text for item in items for text in (item.title, *item.details))
-        self.jargon.list_in_agenda(self.ear.space.weighted_words(" ".join(texts)))
 
     def insist(self, item: int) -> None:
         self.tracker.insist(item)

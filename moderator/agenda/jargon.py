@@ -3,18 +3,22 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from moderator.agenda.events import Tangent
-from moderator.agenda.space import Heard, stems_of
+from moderator.agenda.model import AgendaItem
+from moderator.agenda.space import Heard, Space, stems_of
 
 LEAST_RARITY = 0.8
 
 
 class Jargon:
-    def __init__(self) -> None:
+    def __init__(self, space: Space, items: Sequence[AgendaItem]) -> None:
+        self._space = space
         self._first_said: dict[str, float] = {}
         self._names: set[str] = set()
+        self.describe(items)
 
-    def list_in_agenda(self, words: dict[str, float]) -> None:
-        self._first_said |= dict.fromkeys(_rare(words), -1.0)
+    def describe(self, items: Sequence[AgendaItem]) -> None:
+        agenda = " ".join(text for item in items for text in (item.title, *item.details))
+        self._first_said |= dict.fromkeys(_rare(self._space.weighted_words(agenda)), -1.0)
 
     def hear(self, heard: Heard) -> None:
         self._names.update(word for speaker in heard.passage.speakers for word in stems_of(speaker))

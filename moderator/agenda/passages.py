@@ -17,7 +17,7 @@ PAUSE_SECONDS = 20.0
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]{{1,2}}|[^\s{_UNSPACED}]+")
 _SPACE_IN_UNSPACED = re.compile(rf"(?<=[{_UNSPACED}]) (?=[{_UNSPACED}])")
-_SENTENCE_END = re.compile(r"(?<=[.?!])\s+|(?<=[。？！])")
+SENTENCE_END = re.compile(r"(?<=[.?!])\s+|(?<=[。？！])")
 _NOISE = re.compile(r"u+[hm]+|e+rm*|h?m+|m+hm+|uhhuh|huh|a+h+|o+h+|eh|yeah|yep|äh+m?|euh")
 
 
@@ -85,7 +85,7 @@ def passages_of(turns: Iterable[Turn]) -> list[Passage]:
 
 def _sentences(turn: Turn) -> Iterator[_Sentence]:
     """A turn's time is shared among its words evenly."""
-    sentences = [words for text in _SENTENCE_END.split(turn.text) if (words := _WORD.findall(text))]
+    sentences = [words for text in SENTENCE_END.split(turn.text) if (words := _WORD.findall(text))]
     pace = (turn.end - turn.start) / max(1, sum(map(len, sentences)))
     start = turn.start
     for words in sentences:
