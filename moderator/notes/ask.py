@@ -41,7 +41,7 @@ class Answer(BaseModel):
 def ask(meeting: Meeting, question: str, settings: WriterSettings = DEFAULT_SETTINGS) -> Answer:
     if not (asked := question.strip()[:MOST_QUESTION_CHARACTERS]):
         raise UserError("The question is empty.")
-    scribe = Scribe(settings, hurried=True)
+    scribe = Scribe(settings)
     section = next((section for section, pattern in _LISTS.items() if pattern.search(asked)), None)
     if _MISSED.search(asked):
         lines = recap(meeting, meeting.now - 60 * MISSED_MINUTES, scribe)
@@ -59,7 +59,7 @@ def ask(meeting: Meeting, question: str, settings: WriterSettings = DEFAULT_SETT
 
 
 def catch_up(meeting: Meeting, minutes: float, settings: WriterSettings = DEFAULT_SETTINGS) -> list[Line]:
-    return recap(meeting, meeting.now - 60 * minutes, Scribe(settings, hurried=True))
+    return recap(meeting, meeting.now - 60 * minutes, Scribe(settings))
 
 
 def _specific(meeting: Meeting, question: str, section: Section | None, scribe: Scribe) -> list[Line]:
@@ -91,7 +91,7 @@ def _specific(meeting: Meeting, question: str, section: Section | None, scribe: 
 
 def _written_lead(sentence: Sentence, scribe: Scribe) -> Line | None:
     """The best sentence as reported speech, unless that loses a word which might be the very answer."""
-    line = scribe.write(Evidence("note", sentence))
+    line = scribe.write(Evidence("note", sentence), hurried=True)
     said = set(stems(sentence.gist))
     return line if "“" not in line.text and len(said - set(stems(line.text))) <= len(said) // 10 else None
 

@@ -1,6 +1,7 @@
 """The check on a written line, after ConFiT's kinds of error. It reads only what the line cites."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import Literal
@@ -15,7 +16,8 @@ from moderator.notes.words import REPORTING_STEMS, stem, stems, word_set, words
 Fault = Literal["form", "person", "number", "date", "object", "negation", "tense", "modality", "inference"]
 
 LEAST_ENTAILMENT = 0.7
-LEAST_IN_ORDER = 0.7
+LEAST_IN_ORDER = 0.8
+LEAST_OF_A_CLAUSE = 0.6
 _NUMBERS = word_set("""
     zero two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
     seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand
@@ -32,18 +34,29 @@ _WHY_NOT = re.compile(r"\b(?:why (?:don't|not)|no (?:objection|opposition)|not h
 _HEDGES = word_set("might may maybe perhaps possibly probably could would if unless")
 _HEDGED_REPORTS = word_set("suggested proposed thought asked wondered guessed whether felt")
 _FUTURE = re.compile(r"\b(?:will|won't|going to|gonna|shall)\b|'ll\b", re.I)
+_CLAUSE_END = re.compile(r"[,;…—] ?| (?:but|so|because|which|if|when) ")
 _REPORT = re.compile(r"^\W*(?:\w+ ){0,2}?(?:that) |^\W*(?:said|explained|reported) ")
 # A note reports what was said: it must not read as a task, nor keep the "you" of a question.
 _PROMISE = re.compile(r"will |would |asked (?!whether|if|about|how|what|why|wh)|asked .*\byou\b")
 _UNRESOLVED = re.compile(
-    r"^(?:to |that )?(?:\w+ ){1,2}(?:it|them|that|this|those)"
-    r"(?:\W*$| (?:to|by|on|in|up|out|over|for|and|with|today|tomorrow)\b)"
+    r"^(?:to |that )?(?:\w+ ){1,3}(?:it|them|that|this|those)"
+    r"(?:\W*$| (?:to|by|on|in|up|out|over|for|and|with|today|tomorrow|before|after|again)\b)"
 )
 
 
 def fault_in(line: str, evidence: Evidence, cited: Sequence[Sentence]) -> Fault | None:
     """The first thing wrong with `line`. The cheap tests come first, and the model last."""
     return next(_faults(line, evidence, cited), None)
+
+
+def fault_in_copy(line: str, evidence: Evidence, cited: Sequence[Sentence]) -> Fault | None:
+    """For a line that was made by rule, which can only drop or shift words: that it adds and moves none."""
+    claim = line.removeprefix(opening(evidence))
+    said = " ".join(sentence.text for sentence in cited)
+    content = [word for word in stems(claim) if word not in REPORTING_STEMS]
+    if not content or _shuffled(content, said, least=1.0):
+        return "object"
+    return "negation" if _NEGATION.search(claim) and not _NEGATION.search(said) else None
 
 
 def _faults(line: str, evidence: Evidence, cited: Sequence[Sentence]) -> Iterator[Fault]:
@@ -55,7 +68,7 @@ def _faults(line: str, evidence: Evidence, cited: Sequence[Sentence]) -> Iterato
     content = [word for word in stems(claim) if word not in REPORTING_STEMS]
     content = [word for word in content if not re.search(_SYNONYMS.get(word, "(?!)"), said)]
     misshapen = _PROMISE.match(claim) if evidence.section == "note" else _UNRESOLVED.match(claim)
-    if not content or misshapen or _malformed(claim):
+    if not content or misshapen or _malformed(claim, said):
         yield "form"
     for word in set(words(claim)) - set(words(f"{said} {speakers}")):
         if word in _DATES:
@@ -80,7 +93,7 @@ def _faults(line: str, evidence: Evidence, cited: Sequence[Sentence]) -> Iterato
         yield "person"
     if not set(content) <= set(stems(f"{said} {speakers}")):
         yield "object"
-    if evidence.section == "note" and _shuffled(content, said):
+    if _spliced(content, evidence.focus.gist) or (evidence.section == "note" and _shuffled(content, said)):
         yield "object"
     if _wrong_polarity(claim, evidence, said):
         yield "negation"
@@ -97,12 +110,24 @@ def _is_number(word: str) -> bool:
     return word in _NUMBERS or word[0].isdigit()
 
 
-def _malformed(claim: str) -> bool:
-    pairs = list(pairwise(stems(claim)))
-    return len(set(pairs)) < len(pairs) or bool(re.search(r"<unk>|\[|^that,|[^.?!]$", claim))
+def _malformed(claim: str, said: str) -> bool:
+    repeats = Counter(pairwise(stems(claim))) - Counter(pairwise(stems(said)))
+    once_too_often = any(list(pairwise(stems(claim))).count(pair) > 1 for pair in repeats)
+    return once_too_often or bool(re.search(r"<unk>|\[|^that,|[^.?!]$", claim))
 
 
-def _shuffled(content: list[str], said: str) -> bool:
+def _spliced(content: list[str], focus: str) -> bool:
+    """Scraps of two clauses make a claim that neither made."""
+    clauses = [set(stems(clause)) - REPORTING_STEMS for clause in _CLAUSE_END.split(focus)]
+    used = [
+        len(clause.intersection(content)) / len(clause)
+        for clause in clauses
+        if clause.intersection(content).difference(*(other for other in clauses if other is not clause))
+    ]
+    return len(used) > 1 and min(used) < LEAST_OF_A_CLAUSE
+
+
+def _shuffled(content: list[str], said: str, least: float = LEAST_IN_ORDER) -> bool:
     """The same words in another order can say something else."""
     spoken = stems(said)
     common = [0] * (len(spoken) + 1)
@@ -110,7 +135,7 @@ def _shuffled(content: list[str], said: str) -> bool:
         before = common.copy()
         for place, other in enumerate(spoken):
             common[place + 1] = before[place] + 1 if word == other else max(before[place + 1], common[place])
-    return common[-1] < LEAST_IN_ORDER * len(content)
+    return common[-1] < least * len(content)
 
 
 def _amounts(text: str) -> list[tuple[str, set[str]]]:

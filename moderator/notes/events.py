@@ -19,6 +19,8 @@ class Line(Derived):
     item: int | None = None
     owner: str | None = None
     due: str | None = None
+    # How clear and telling a note is, about 0 to 1. The final minutes keep the best.
+    worth: float | None = None
 
 
 class LineWithdrawn(Event):

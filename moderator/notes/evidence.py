@@ -16,7 +16,8 @@ _POINTS_BACK = re.compile(r"\b(?:it|its|they|them|their|that|those|these|this|he
 @dataclass(frozen=True)
 class Evidence:
     """The line is about `focus`. `support`, such as a "yes" or a date, is always cited; `context` says what
-    "it" and "that" are, and is cited when words are taken from it."""
+    "it" and "that" are, and is cited when words are taken from it. `wording` follows the line's opening, if the
+    line needs no writer."""
 
     section: Section
     focus: Sentence
@@ -24,6 +25,7 @@ class Evidence:
     support: tuple[Sentence, ...] = ()
     owner: str | None = None
     due: str | None = None
+    wording: str | None = None
 
     @property
     def id(self) -> str:

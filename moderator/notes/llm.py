@@ -14,6 +14,7 @@ from urllib.parse import urlsplit
 from moderator.errors import UserError
 from moderator.notes.evidence import Evidence
 from moderator.notes.prompt import opening
+from moderator.notes.settings import WriterSettings
 
 # With these a request stays under 1,000 tokens or so, however long the meeting.
 MOST_BACKGROUND_CHARACTERS = 700
@@ -88,6 +89,12 @@ class Llm:
             request.add_unredirected_header("Authorization", f"Bearer {key}")
         with self._opener.open(request, timeout=self._timeout + 1) as response:
             return json.loads(response.read(1 << 20))
+
+
+def load_writer(settings: WriterSettings) -> Llm:
+    if not settings.llm:
+        raise UserError("The llm writer needs a server's address, given as --llm.")
+    return Llm(settings.llm, settings.llm_model, settings.llm_timeout)
 
 
 def _request(evidence: Evidence, background: Sequence[str]) -> str:

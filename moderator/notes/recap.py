@@ -14,7 +14,7 @@ from moderator.notes.words import length
 
 MOST_NOTES = 6
 MOST_OUTCOMES = 8
-# Someone is waiting, so the rest are quoted.
+# Someone is waiting, so the rest keep the speaker's words.
 MOST_WRITTEN = 2
 
 
@@ -30,7 +30,7 @@ def recap(meeting: Meeting, since: float, scribe: Scribe) -> list[Line]:
     verbatim = [turn for turn in turns.values() if turn.id > noted and not in_tangent(meeting, turn.start)]
     sentences = sentences_of((turn for turn in verbatim if turn.id not in taken), english)
     words = sum(length(sentence.text) for sentence in sentences)
-    count = min(MOST_NOTES, -(-2 * words // WORDS_TO_A_NOTE), MOST_NOTES if not notes else 2)
+    count = min(MOST_NOTES, -(-words // WORDS_TO_A_NOTE), MOST_NOTES if not notes else 2)
 
     summary = RollingContext(meeting, notes).summary()
     kept = representative([claim_of(line) for line in summary], MOST_NOTES - count, english)
@@ -39,12 +39,18 @@ def recap(meeting: Meeting, since: float, scribe: Scribe) -> list[Line]:
         for sentence in noteworthy(sentences, count, english)
     ]
     written = [
-        (scribe.write(evidence) if english and place < MOST_WRITTEN else quoted(evidence)).model_copy(
+        _line(evidence, scribe, english, place < MOST_WRITTEN).model_copy(
             update={"at": meeting.now, "item": meeting.agenda.item_at(evidence.focus.start)}
         )
         for place, evidence in enumerate(fresh)
     ]
     return sorted([*outcomes, *(summary[place] for place in kept), *written], key=lambda line: line.turns)
+
+
+def _line(evidence: Evidence, scribe: Scribe, english: bool, in_time: bool) -> Line:
+    if english and in_time:
+        return scribe.write(evidence, hurried=True)
+    return (scribe.copied(evidence) if english else None) or quoted(evidence)
 
 
 def outcomes_of(meeting: Meeting, section: Section) -> list[Line]:

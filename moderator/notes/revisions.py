@@ -13,6 +13,7 @@ from moderator.notes.likeness import likeness
 from moderator.notes.moves import Move
 from moderator.notes.prompt import claim_of
 from moderator.notes.sentences import Sentence
+from moderator.notes.subjects import subject_of_line
 from moderator.notes.tagger import tagger
 from moderator.notes.words import length, stems
 
@@ -79,7 +80,7 @@ def reconciled(meeting: Meeting, new: Line) -> list[Line] | None:
     """The lines that `new` puts an end to, or None if it adds nothing to them."""
     ended = []
     for old in meeting.notes.section(new.section)[-MOST_COMPARED:]:
-        if old.id == new.id:
+        if old.id == new.id or subject_of_line(old) != subject_of_line(new):
             continue
         alike = likeness(claim_of(old), claim_of(new))
         later_by = time_of(new, meeting) - time_of(old, meeting)
@@ -98,6 +99,12 @@ def reconciled(meeting: Meeting, new: Line) -> list[Line] | None:
         questions = meeting.notes.section("question")[-MOST_COMPARED:]
         ended += [old for old in questions if likeness(claim_of(old), claim_of(new)) >= 0.6]
     return ended
+
+
+def is_recorded(evidence: Evidence, meeting: Meeting) -> bool:
+    """Whether a closing word only confirms what was taken down when it was asked for."""
+    keys = (key_of(line.id) for line in meeting.notes.section(evidence.section)[-MOST_COMPARED:])
+    return any(key and evidence.sentences[0].key <= key <= evidence.focus.key for key in keys)
 
 
 def _improves(new: Line, old: Line, same_breath: bool) -> bool:

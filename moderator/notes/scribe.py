@@ -4,72 +4,115 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from moderator.events import Notice
-from moderator.inference.models import Model
-from moderator.inference.seq2seq import adapted_writer, is_loaded, seq2seq
-from moderator.notes.check import fault_in
+from moderator.inference.seq2seq import is_loaded, seq2seq
+from moderator.inference.writers import line_writer
+from moderator.notes.check import fault_in, fault_in_copy
+from moderator.notes.consensus import decision_wording
 from moderator.notes.due import amended_date, redated
 from moderator.notes.events import Line
 from moderator.notes.evidence import Evidence, has_pronoun_object, in_order, leans_on_context, quote, turns_of
-from moderator.notes.llm import Llm, LlmError
+from moderator.notes.llm import LlmError
+from moderator.notes.points import point_of, points_back
 from moderator.notes.prompt import Prompt, opening
+from moderator.notes.reported import reported
 from moderator.notes.sentences import Sentence
 from moderator.notes.settings import WriterSettings
-from moderator.notes.words import REPORTING_STEMS, stems
-from moderator.paths import bundled
+from moderator.notes.tasks import task_wording
+from moderator.notes.words import REPORTING_STEMS, length, stems
+from moderator.plugins import models as plugins
+from moderator.plugins.apart import PluginError
 
-LINES_BEFORE_RETRYING_LLM = 20
-
-
-def writer_model(settings: WriterSettings) -> Model:
-    return adapted_writer(settings.writer or bundled("models/writer"))
+LINES_BEFORE_RETRYING = 20
+LONG_SENTENCE = 22
 
 
 class Scribe:
-    def __init__(self, settings: WriterSettings, hurried: bool = False) -> None:
-        """A hurried scribe quotes, rather than keep someone waiting while the default writer loads."""
-        self._only_quotes = hurried and not (settings.llm or settings.writer or is_loaded())
+    def __init__(self, settings: WriterSettings) -> None:
         self._settings = settings
-        self._writer = writer_model(settings)
-        self._llm = Llm(settings.llm, settings.llm_model, settings.llm_timeout) if settings.llm else None
-        self._llm_rest = 0
+        self._writer = line_writer(settings.writer)
+        name = settings.plugin or ("llm" if settings.llm else None)
+        self._drafter = plugins.writer(name, settings) if name else None
+        self._drafter_rest = 0
+        self.chosen = bool(name or settings.writer)
         self.notices: list[Notice] = []
 
-    def write(self, evidence: Evidence, background: Sequence[str] = ()) -> Line:
-        """`background` is the summary so far, which only an LLM has room for."""
-        if self._only_quotes:
-            return quoted(evidence)
-        for text in filter(None, self._drafts(evidence, background)):
-            cited = _sources(text, evidence)
-            if not self._settings.check or not fault_in(text, evidence, cited):
-                return _line(evidence, text, cited)
-        return quoted(evidence)
+    def write(self, evidence: Evidence, background: Sequence[str] = (), hurried: bool = False) -> Line:
+        """`background` is the summary so far, which only an LLM has room for.
 
-    def _drafts(self, evidence: Evidence, background: Sequence[str]) -> Iterator[str | None]:
-        if self._llm and not self._llm_rest:
+        A hurried scribe keeps to the speaker's words, rather than have someone wait for the writer to load.
+        """
+        copy = self.copied(evidence)
+        # A small model adds nothing to a statement that stands alone, and is apt to garble a long one.
+        plain = evidence.section == "note" or length(evidence.focus.gist) > LONG_SENTENCE
+        if copy and (evidence.wording or (plain and not self.chosen)):
+            return copy
+        if evidence.section == "note" and not (self.chosen or _needs_context(evidence)):
+            return quoted(_pointed(evidence))
+        if self.chosen or not hurried or is_loaded():
+            for text in filter(None, self._drafts(evidence, background, last_resort=not copy)):
+                if line := self.checked(text, evidence):
+                    return line
+        return copy or quoted(evidence)
+
+    def checked(self, text: str, evidence: Evidence) -> Line | None:
+        cited = _sources(text, evidence)
+        passes = not self._settings.check or not fault_in(text, evidence, cited)
+        return _line(evidence, text, cited) if passes else None
+
+    @staticmethod
+    def copied(evidence: Evidence) -> Line | None:
+        """The line in the speaker's own words, turned to the third person, if they stand alone."""
+        if not (wording := evidence.wording or _wording(evidence)):
+            return None
+        text, cited = f"{opening(evidence)} {wording}", in_order([evidence.focus, *evidence.support])
+        return None if fault_in_copy(text, evidence, cited) else _line(evidence, text, cited)
+
+    def _drafts(
+        self, evidence: Evidence, background: Sequence[str], last_resort: bool
+    ) -> Iterator[str | None]:
+        if self._drafter and not self._drafter_rest:
             try:
-                yield self._llm.write(evidence, background)
+                yield self._drafter.write(evidence, background)
                 return
-            except LlmError as error:
-                self._llm_rest = LINES_BEFORE_RETRYING_LLM
-                text = f"The LLM server failed ({error}), so the local writer took over."
+            except (LlmError, PluginError) as error:
+                self._drafter_rest = LINES_BEFORE_RETRYING
+                who = f"writer {self._settings.plugin}" if self._settings.plugin else "LLM server"
+                text = f"The {who} failed ({error}), so the local writer took over."
                 self.notices.append(Notice(subject="llm", text=text, level="warning"))
-        self._llm_rest = max(0, self._llm_rest - 1)
+        self._drafter_rest = max(0, self._drafter_rest - 1)
         yield self._local_draft(evidence)
-        # A second draft has less to go wrong with: no context, and for a note the plainest opening.
-        if evidence.section == "note" and not leans_on_context(evidence.focus):
-            yield self._local_draft(replace(evidence, context=()), " said that")
-        elif evidence.section != "note" and evidence.context:
+        # Without context, a second draft has less to go wrong with.
+        if last_resort and evidence.section != "note" and evidence.context:
             yield self._local_draft(replace(evidence, context=()))
 
-    def _local_draft(self, evidence: Evidence, going_on: str = "") -> str | None:
+    def _local_draft(self, evidence: Evidence) -> str | None:
         if evidence.context and (date := amended_date(evidence.focus.text)):
             first = evidence.context[-1]
             evidence = replace(evidence, focus=replace(first, text=redated(first.text, date)), context=())
         prompt = Prompt(evidence)
-        written = seq2seq(self._writer).generate(prompt.text, prompt.opening + going_on)
+        written = seq2seq(self._writer).generate(prompt.text, prompt.opening)
         if not written or not written.startswith(prompt.opening):
             return None
         return opening(evidence) + prompt.unmasked(written.removeprefix(prompt.opening))
+
+
+def _needs_context(note: Evidence) -> bool:
+    return bool(note.context) and points_back(point_of(note.focus.gist))
+
+
+def _pointed(note: Evidence) -> Evidence:
+    return replace(note, focus=replace(note.focus, text=point_of(note.focus.gist)), context=())
+
+
+def _wording(evidence: Evidence) -> str | None:
+    match evidence.section:
+        case "note":
+            return None if _needs_context(evidence) else reported(point_of(evidence.focus.gist))
+        case "action" if evidence.owner:
+            return task_wording(evidence.focus)
+        case "decision":
+            return decision_wording(evidence.focus)
+    return None
 
 
 def quoted(evidence: Evidence) -> Line:

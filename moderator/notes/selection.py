@@ -6,54 +6,72 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from moderator.notes.evidence import leans_on_context
+from moderator.notes.fluency import fluency
 from moderator.notes.likeness import varied_best, vectors
 from moderator.notes.moves import Move
+from moderator.notes.points import clarity, point_of
 from moderator.notes.sentences import Sentence
 from moderator.notes.tagger import tagger
 from moderator.notes.words import length, stems
 
-WORDS_TO_A_NOTE = 180
-SHORTLIST = 5
-LEAST_WORTH = 0.06
+WORDS_TO_A_NOTE = 75
+SHORTLIST = 3
+# Below this a sentence is not even a running note; below SENDABLE it is noted only for want of a better.
+LEAST_WORTH = 0.05
+SENDABLE = 0.4
 _NOTEWORTHY = {
     Move.SAY: 1.0,
-    Move.DONE: 0.9,
-    Move.OPEN: 0.8,
-    Move.PROPOSE: 0.7,
-    Move.REJECT: 0.4,
-    Move.ASK: 0.3,
+    Move.DONE: 1.0,
+    Move.OPEN: 0.9,
+    Move.PROPOSE: 0.9,
+    Move.DECIDE: 0.9,
+    Move.ASSIGN: 0.6,
+    Move.REJECT: 0.5,
+    Move.MUSE: 0.4,
+    Move.COMMIT: 0.4,
 }
-
-
-_MUDDLED = re.compile(
-    r"…|\.\.\.|—|^(?:If|To)\b|\blike[,.]|\b(?:yeah|okay|sorry|(?:kind|sort) of|I guess|I (?:don't know|dunno)"
-    r"|whatever|stuff|or something|you know|those|that one|here"
-    r"|I(?:'ll| will)|let's|(?:talk|chat) about|agenda|slides?|the chat|th(?:e|is) call)\b",
+# What a reader wants first: what is proposed and why, what is wrong, who stands where, and what comes next.
+_MAIN_POINT = re.compile(
+    r"\b(?:(?:problem|issue|idea|goal|aim|plan|proposal|motivation|reason|purpose|concern|benefit|advantage"
+    r"|risk|result|conclusion|deadline|status|priority|option|solution|suggestion|recommendation|preference)s?"
+    r"(?: [\w.'-]+){0,5} (?:is|are|was|would be)|propos(?:e|es|ed|ing)|recommend|suggest|prefer|in favou?r"
+    r"|(?:I|we)(?:'m|'re| am| are| would|'d)?(?: \w+)? (?:support|oppose|against|concerned|worried|rather"
+    r"|found|need|should|plan|expect|want to)|in short|to (?:recap|summari[sz]e)|bottom line|main|biggest)\b",
     re.I,
 )
-_SPECIFIC = re.compile(r"\d| [A-Z]\w|\b(?:percent|hundred|thousand|million|because|problem|concern)")
+_FIGURE = re.compile(
+    r"\d|\b(?:percent|three|four|five|six|seven|eight|nine|ten|twelve|\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty"
+    r"|hundred|thousand|million|(?:Mon|Tues|Wednes|Thurs|Fri)day|weeks?|months?|because)\b"
+)
+_ILLUSTRATION = re.compile(
+    r"\b(?:my (?:\w+ )?(?:mum|mom|dad|wife|husband|son|daughter|sister|brother|friend|neighbou?r|dog|cat|kid)s?"
+    r"|for (?:example|instance)|let's say|imagine|suppose|in th(?:is|at) case)\b",
+    re.I,
+)
 
 
 def noteworthy(
     sentences: Sequence[Sentence], count: int, english: bool, topic: str = "", known: Sequence[str] = ()
-) -> list[Sentence]:
-    """Up to `count` sentences that matter, are central to the talk and its `topic`, and are not `known`."""
-    # Whole meetings are skimmed too, so the tagger reads only the fuller sentences.
-    fullest = sorted(sentences, key=lambda sentence: -_fullness(sentence))[: 4 * SHORTLIST * count]
-    rated = {sentence: _worth(sentence) if english else _fullness(sentence) for sentence in fullest}
-    best = sorted(rated, key=lambda sentence: -rated[sentence])[: SHORTLIST * count]
+) -> dict[Sentence, float]:
+    """Up to `count` that are clear, matter to the talk and its `topic`, and are not `known`; and their worth."""
+    # Whole meetings are skimmed too, so the models read only the most promising sentences.
+    named = frozenset(stems(topic))
+    promise = {
+        sentence: _promise(sentence, named) if english else _fullness(sentence) for sentence in sentences
+    }
+    best = sorted(promise, key=lambda sentence: -promise[sentence])[: SHORTLIST * count + 2]
+    rated = {sentence: promise[sentence] * (_informs(sentence) if english else 1) for sentence in best}
     shortlist = sorted((sentence for sentence in best if rated[sentence] >= LEAST_WORTH), key=lambda s: s.key)
-    count = min(count, max(1, sum(rated[sentence] >= 3 * LEAST_WORTH for sentence in shortlist)))
     if not shortlist:
-        return []
-    rows = vectors([sentence.gist for sentence in shortlist], english)
-    worth = np.array([rated[sentence] for sentence in shortlist], np.float32) + 0.6 * rows @ rows.mean(axis=0)
-    if topic:
-        worth += 0.6 * rows @ vectors([topic], english)[0]
+        return {}
+    rows = vectors([point_of(each.gist) if english else each.gist for each in shortlist], english)
+    others = (rows @ rows.sum(axis=0) - 1) / max(1, len(rows) - 1)
+    bearing = 0.7 + 0.7 * others + (0.5 * rows @ vectors([topic], english)[0] if topic else 0.15)
+    worth = np.array([rated[sentence] for sentence in shortlist], np.float32) * bearing
     if known:
-        worth -= 1.5 * ((rows @ vectors(known, english).T).max(axis=1, initial=0.55) - 0.55)
-    return [shortlist[position] for position in varied_best(rows, worth, count)]
+        worth *= 1 - 2.5 * ((rows @ vectors(known, english).T).max(axis=1, initial=0.6) - 0.6)
+    count = min(count, max(1, int((worth >= 0.7 * SENDABLE).sum())))
+    return {shortlist[place]: round(float(worth[place]), 3) for place in varied_best(rows, worth, count)}
 
 
 def _fullness(sentence: Sentence) -> float:
@@ -62,31 +80,31 @@ def _fullness(sentence: Sentence) -> float:
     return 0.0 if content < 2 else min(1.0, content / 8) * math.exp(-max(0, length(sentence.gist) - 30) / 25)
 
 
-def _worth(sentence: Sentence) -> float:
+def _promise(sentence: Sentence, named: frozenset[str]) -> float:
+    if len(stems(point := point_of(sentence.gist))) < 2:
+        return 0.0
+    telling = 0.7 + 0.45 * bool(_MAIN_POINT.search(point)) + 0.3 * bool(_FIGURE.search(point))
+    telling += 0.2 * (not named.isdisjoint(stems(point)))
+    # What was cut from the middle of a run-on sentence has lost its subject.
+    cut = sentence.text[0].islower() and sentence.position > 0 and point[:12] == sentence.gist[:12]
+    return (
+        clarity(point)
+        * (0.3 + 0.85 * fluency(point))
+        * telling
+        * (0.5 if cut or _ILLUSTRATION.search(sentence.text) else 1)
+    )
+
+
+def _informs(sentence: Sentence) -> float:
     moves = tagger().moves(sentence)
     informs = sum(float(moves[move]) * weight for move, weight in _NOTEWORTHY.items())
-    return informs * _clarity(sentence) * math.sqrt(tagger().salience(sentence) * _fullness(sentence))
+    return informs * (0.3 + 0.9 * tagger().salience(sentence))
 
 
-def _clarity(sentence: Sentence) -> float:
-    """How well it would read to someone who was not there. The writer garbles what is garbled already."""
-    flaws = (
-        len(_MUDDLED.findall(sentence.gist))
-        + 2 * leans_on_context(sentence)
-        + 0.4 * (len(sentence.turns) - 1)
-    )
-    flaws += 3 if sentence.text.endswith("?") else 1.5 * (sentence.text[-1] not in ".!")
-    return float(0.75**flaws * (1.0 if _SPECIFIC.search(sentence.gist) else 0.85))
-
-
-def portions(sentences: Sequence[Sentence], notes_so_far: int) -> Iterator[tuple[Sequence[Sentence], int]]:
-    """The talk in even parts, so that notes cover all of it, and how many notes each part gets.
-
-    Notes thin out as an item goes on, so that a long one does not swamp the minutes.
-    """
+def portions(sentences: Sequence[Sentence]) -> Iterator[tuple[Sequence[Sentence], int]]:
+    """The talk in even parts, so that notes cover all of it, and how many notes each part may get."""
     words = sum(length(sentence.text) for sentence in sentences)
-    to_a_note = WORDS_TO_A_NOTE * min(1.4, 0.55 + 0.09 * notes_so_far)
-    parts = math.ceil(words / (3 * to_a_note))
+    parts = math.ceil(words / (6 * WORDS_TO_A_NOTE))
     for part in range(parts):
         portion = sentences[part * len(sentences) // parts : (part + 1) * len(sentences) // parts]
-        yield portion, max(1, round(words / parts / to_a_note))
+        yield portion, math.ceil(words / parts / WORDS_TO_A_NOTE)

@@ -11,6 +11,8 @@ class WriterSettings:
     writer: Path | None = None
     llm: str | None = None
     llm_model: str | None = None
+    # A plugin's writer, by the name that it is offered under.
+    plugin: str | None = None
     llm_timeout: float = 20.0
     # Off only to measure what the check is worth; no command turns it off.
     check: bool = True

@@ -6,22 +6,35 @@ from itertools import groupby
 from moderator.agenda.events import Dismiss, ItemOpened, MoveTo, Tangent
 from moderator.events import Closing, Correct, Event, Notice, Rename, Tick, Turn
 from moderator.inference.models import Model
-from moderator.inference.sentences import ENGLISH
-from moderator.inference.text_encoders import ENTAILMENT, RERANKER, adapted_encoder
+from moderator.inference.sentences import ENGLISH, sentence_encoder
+from moderator.inference.seq2seq import seq2seq
+from moderator.inference.text_encoders import ENTAILMENT, RERANKER, adapted_encoder, text_encoder
+from moderator.inference.writers import line_writer, summariser_models
 from moderator.meeting import Meeting
 from moderator.notes.buffer import RollingContext, is_english
 from moderator.notes.events import Line, LineWithdrawn
 from moderator.notes.evidence import Evidence, gather, key_of
 from moderator.notes.excerpts import excerpt, in_tangent
+from moderator.notes.handouts import WINDING_UP, handed_out
 from moderator.notes.likeness import likeness
 from moderator.notes.outcomes import find_outcomes
-from moderator.notes.overview import overview
+from moderator.notes.overview import overview, superfluous
 from moderator.notes.prompt import claim_of
-from moderator.notes.revisions import amendment, reconciled, reversed_decision, takes_back, time_of
-from moderator.notes.scribe import Scribe, quoted, writer_model
+from moderator.notes.revisions import (
+    amendment,
+    is_recorded,
+    reconciled,
+    reversed_decision,
+    takes_back,
+    time_of,
+)
+from moderator.notes.scribe import Scribe, quoted
 from moderator.notes.selection import noteworthy, portions
+from moderator.notes.sentences import Sentence, sentences_of
 from moderator.notes.settings import DEFAULT_SETTINGS, WriterSettings
-from moderator.notes.tagger import WEIGHTS
+from moderator.notes.subjects import with_subject
+from moderator.notes.summariser import summariser_for
+from moderator.notes.tagger import WEIGHTS, tagger
 
 NOTES_EVERY = 100.0
 # What came of a sentence is known only once people have answered it.
@@ -43,7 +56,19 @@ NOT_ENGLISH = Notice(
 
 
 def models_needed(settings: WriterSettings = DEFAULT_SETTINGS) -> list[Model]:
-    return [ENGLISH, adapted_encoder(WEIGHTS), writer_model(settings), ENTAILMENT, RERANKER]
+    """Raises UserError for settings that no stage could be built with."""
+    Scribe(settings)
+    writers = [line_writer(settings.writer), *summariser_models(settings.writer)]
+    return [ENGLISH, adapted_encoder(WEIGHTS), *writers, ENTAILMENT, RERANKER]
+
+
+def load_models(settings: WriterSettings = DEFAULT_SETTINGS) -> None:
+    """For a server, where a load on first use would hold up the meetings under way."""
+    sentence_encoder()
+    tagger()
+    seq2seq(line_writer(settings.writer))
+    for model in (ENTAILMENT, RERANKER):
+        text_encoder(model)
 
 
 class NotesStage:
@@ -52,6 +77,7 @@ class NotesStage:
     def __init__(self, meeting: Meeting, settings: WriterSettings = DEFAULT_SETTINGS) -> None:
         self._meeting = meeting
         self._scribe = Scribe(settings)
+        self._summariser = summariser_for(settings, self._scribe)
         self._context = RollingContext(meeting, meeting.notes.section("note"))
         self._speakers = set(meeting.talk_time())
         self._tangents = dict(meeting.agenda.tangents)
@@ -59,6 +85,7 @@ class NotesStage:
         noted = max((turn for line, (turn, _) in keys.items() if line.startswith("note")), default=-1)
         # An overview shows that the minutes were finished up to the time it was written.
         finished = min((line.at for line in self._own_lines() if line.section == "summary"), default=-1.0)
+        self._closed = finished >= 0
         noted = max([noted, *(turn.id for turn in meeting.turns.values() if turn.end <= finished)])
         judged = max((turn for turn, _ in keys.values()), default=-1)
         self._context.verbatim = [turn for turn in meeting.turns if turn > noted]
@@ -89,6 +116,7 @@ class NotesStage:
                 yield from self._correct(event.turn)
             case Closing():
                 yield from self._finish_until(float("inf"))
+                yield from self._wind_up()
                 yield from self._sum_up()
         while self._scribe.notices:
             yield self._scribe.notices.pop(0)
@@ -149,16 +177,36 @@ class NotesStage:
                 if undone := reversed_decision(meeting, talk.sentences, index, replaced):
                     reversal_ends = index + 3
                     yield LineWithdrawn(id=undone.id)
-            if evidence and (evidence.id in again or self._is_new(evidence.id)):
-                line = self._written(evidence)
-                if (ended := [] if evidence.id in again else reconciled(meeting, line)) is not None:
-                    yield from (LineWithdrawn(id=old.id) for old in ended)
-                    yield line
+            if evidence and evidence.id in again:
+                yield self._written(evidence)
+            elif evidence and not (evidence.wording and is_recorded(evidence, meeting)):
+                yield from self._record(evidence)
+
+    def _record(self, evidence: Evidence) -> Iterator[Event]:
+        if self._is_new(evidence.id):
+            line = self._written(evidence)
+            if (ended := reconciled(self._meeting, line)) is not None:
+                yield from (LineWithdrawn(id=old.id) for old in ended)
+                yield line
+
+    def _handed_out(self) -> Iterator[Evidence]:
+        meeting = self._meeting
+        if self._closed and is_english(meeting):
+            last = (turn for turn in meeting.turns.values() if turn.end > meeting.now - WINDING_UP)
+            yield from handed_out(sentences_of(last), self._speakers)
+
+    def _wind_up(self) -> Iterator[Event]:
+        closed_before, self._closed = self._closed, True
+        for evidence in self._handed_out():
+            focus = evidence.focus
+            if self._is_new(Evidence("decision", focus).id) and not self._strays(focus.gist, focus.start):
+                yield from self._record(evidence)
+        if not closed_before:
+            yield from [LineWithdrawn(id=note.id) for note in superfluous(self._meeting)]
 
     def _note(self, turns: Sequence[int]) -> Iterator[Event]:
         meeting, talk = self._meeting, excerpt(self._meeting, turns)
-        english = is_english(meeting)
-        if not english and NOT_ENGLISH.subject not in meeting.notices:
+        if not is_english(meeting) and NOT_ENGLISH.subject not in meeting.notices:
             yield NOT_ENGLISH
         free = [
             sentence
@@ -170,23 +218,37 @@ class NotesStage:
             )
         ]
         for item, sentences in groupby(free, key=lambda sentence: meeting.agenda.item_at(sentence.start)):
-            topic = meeting.agenda.items[item].title if item is not None and meeting.agenda.has_agenda else ""
-            so_far = sum(line.item == item for line in meeting.notes.section("note"))
-            for portion, count in portions(list(sentences), so_far):
-                known = [claim_of(line) for line in self._context.summary()]
-                for sentence in noteworthy(portion, count, english, topic, known):
-                    note = self._written(gather("note", talk.sentences, talk.sentences.index(sentence)))
+            for portion, count in portions(list(sentences)):
+                for note in self._notes_on(portion, count, item, talk.sentences):
                     # A quote brings the sentence before it, which may be a note already.
                     if not any(claim_of(old) in note.text for old in self._context.summary()):
                         yield note
                         self._context.add(note)
 
+    def _notes_on(
+        self, portion: Sequence[Sentence], count: int, item: int | None, talk: Sequence[Sentence]
+    ) -> Iterator[Line]:
+        meeting, summary = self._meeting, self._context.summary()
+        english = is_english(meeting)
+        if self._summariser and english and meeting.now >= SHORT_CLIP:
+            notes = self._summariser.notes(portion, count, [line.text for line in summary])
+            yield from (note.model_copy(update={"item": item}) for note in notes)
+            if notes:
+                return
+        topic = meeting.agenda.items[item].title if item is not None and meeting.agenda.has_agenda else ""
+        known = [claim_of(line) for line in summary]
+        for sentence, worth in noteworthy(portion, count, english, topic, known).items():
+            note = self._written(gather("note", talk, talk.index(sentence)))
+            yield note.model_copy(update={"worth": worth})
+
     def _written(self, evidence: Evidence) -> Line:
-        meeting = self._meeting
-        if not is_english(meeting) or (evidence.section == "note" and meeting.now < SHORT_CLIP):
-            line = quoted(evidence)
+        meeting, is_note = self._meeting, evidence.section == "note"
+        if is_english(meeting):
+            background = [line.text for line in self._context.summary()]
+            line = self._scribe.write(evidence, background, hurried=is_note and meeting.now < SHORT_CLIP)
         else:
-            line = self._scribe.write(evidence, [line.text for line in self._context.summary()])
+            line = quoted(evidence)
+        line = line if is_note else with_subject(line, evidence, meeting)
         return line.model_copy(update={"item": meeting.agenda.item_at(evidence.focus.start)})
 
     def _strays(self, outcome: str, time: float) -> bool:
@@ -247,13 +309,14 @@ class NotesStage:
         turn, position = key_of(line.id) or (line.turns[0], 0)
         if line.section not in ("note", "summary"):
             yield from self._judge([turn], again=[line.id])
+            yield from (self._written(evidence) for evidence in self._handed_out() if evidence.id == line.id)
         elif (talk := excerpt(self._meeting, [turn])).inside:
             index = min(talk.inside, key=lambda index: abs(talk.sentences[index].position - position))
             note = self._written(gather("note", talk.sentences, index))
             yield line.model_copy(update={"text": note.text, "turns": note.turns})
 
     def _sum_up(self) -> Iterator[Event]:
-        lines = overview(self._meeting, self._context)
+        lines = (self._summariser and self._summariser.overview(self._meeting)) or overview(self._meeting)
         ids = {line.id for line in lines}
         yield from (
             LineWithdrawn(id=old.id)

@@ -17,6 +17,8 @@ from moderator.notes.tagger import OUTCOMES, Tagger, in_context
 from moderator.notes.words import length
 from moderator.training.corpus_meetings import corpus_passage, linked_meetings
 from moderator.training.exchanges import exchange, ratification
+from moderator.training.fluency import corpus_sentences, train_fluency
+from moderator.training.handouts import train_handouts
 from moderator.training.lora import batches_of, fit, save_adapter, training_device
 from moderator.training.passages import Label, Passage, written_passages
 
@@ -34,7 +36,13 @@ Example = tuple[str, Label]
 
 def train_decisions(data: Path, out: Path, sentences: int, seed: int) -> None:
     out.mkdir(parents=True, exist_ok=True)
-    meetings = [corpus_passage(record) for record in linked_meetings(data)]
+    records = linked_meetings(data)
+    meetings = [corpus_passage(record) for record in records]
+    # Only AMI links actions.
+    train_handouts(
+        [each for each, record in zip(meetings, records, strict=True) if record["corpus"] == "ami"], out
+    )
+    train_fluency(*corpus_sentences(data), out, seed)
     train_moves(move_examples(meetings, sentences, Random(seed)), out, seed)
     train_outcomes(Tagger(out), meetings, sentences // 2, out, seed)
 

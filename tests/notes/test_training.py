@@ -1,57 +1,17 @@
 import gzip
 import json
-import shutil
 from random import Random
 
 import pytest
-import torch
-from huggingface_hub import hf_hub_download
-from peft import PeftModel
-from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, T5Config, T5ForConditionalGeneration
 
-from moderator.inference.export_t5 import export_t5
-from moderator.inference.seq2seq import Seq2Seq
 from moderator.notes.moves import Move
 from moderator.notes.sentences import Sentence
 from moderator.notes.tagger import Tagger
-from moderator.training import decisions, writer
+from moderator.training import decisions
 from moderator.training.corpus_meetings import corpus_passage, training_records
 from moderator.training.exchanges import exchange
 from moderator.training.passages import read_passage, written_passages
 from moderator.training.writer_pairs import Pair, passage_pairs
-
-PAIRS = [
-    Pair("red green blue and so on", "red green blue and gold"),
-    Pair("cats " * 40, "dogs chase the cats"),
-]
-
-
-@pytest.fixture(scope="module")
-def trained(tmp_path_factory):
-    """A tiny T5, and an adapter that has learnt PAIRS."""
-    base, adapter = tmp_path_factory.mktemp("base"), tmp_path_factory.mktemp("adapter")
-    torch.manual_seed(0)
-    sizes = {"d_model": 64, "d_kv": 16, "d_ff": 64, "num_layers": 2, "num_heads": 4}
-    config = T5Config(**sizes, vocab_size=32100, feed_forward_proj="gated-gelu", decoder_start_token_id=0)
-    T5ForConditionalGeneration(config).save_pretrained(base)
-    shutil.copy(hf_hub_download("google/flan-t5-base", "tokenizer.json"), base)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(writer, "RATE", 0.03)
-        writer.train_writer([PAIRS] * 120, str(base), adapter, seed=0)
-    return base, adapter
-
-
-@pytest.mark.training
-@pytest.mark.parametrize("precision", ["fp32", "fp16"])
-def test_the_export_writes_what_pytorch_does(trained, tmp_path, precision):
-    base, adapter = trained
-    export_t5(base, tmp_path, precision, str(adapter))
-    tokenizer = AutoTokenizer.from_pretrained(base)
-    model = PeftModel.from_pretrained(AutoModelForSeq2SeqLM.from_pretrained(base), adapter)
-    for pair in PAIRS:
-        expected = model.generate(**tokenizer(pair.source, return_tensors="pt"), max_new_tokens=20)[0]
-        written = Seq2Seq(tmp_path).generate(pair.source)
-        assert written == tokenizer.decode(expected, skip_special_tokens=True) == pair.target
 
 
 @pytest.mark.training

@@ -1,0 +1,125 @@
+"""Decisions in the forms that chairs use: a ruling, or a closing word on something asked for earlier."""
+
+import re
+from collections.abc import Sequence
+
+from moderator.notes.evidence import Evidence
+from moderator.notes.points import first_clauses, is_garbled, is_housekeeping, tidied
+from moderator.notes.reported import as_clause
+from moderator.notes.sentences import Sentence
+from moderator.notes.words import length, stems
+
+# How far back a closing word reaches: to a call for consensus in seconds, to a mere proposal in sentences.
+CALL_REACH = 240.0
+PROPOSAL_REACH = 6
+MOST_MATTER_WORDS = 34
+
+_CONSENT = r"(?:consensus|agreement|approval)"
+_DISSENT = r"(?:objections?|opposition|blockers|disagreement)"
+_LEAD_IN = (
+    r"^(?:(?:well|then|so|in that case|with that|that makes sense|I think|I guess|silence means"
+    rf"|it (?:seems|sounds|looks) like|(?:sounds|seems|looks) like|(?:hearing )?no {_DISSENT}),? )*"
+)
+_CLOSES = re.compile(
+    rf"{_LEAD_IN}(?:(?:hearing|seeing) (?:none|no {_DISSENT})|(?:there (?:are|is) )?no {_DISSENT}\W*$"
+    rf"|(?:I(?:'m| am) )?not (?:hearing|seeing) any {_DISSENT}|I (?:don't|do not) (?:hear|see) any {_DISSENT}"
+    rf"|(?:we|you)(?: have|'ve got) {_CONSENT}|we(?:'re| are) (?:all )?(?:agreed|decided)|we can conclude"
+    r"|(?:the |that )?motion (?:carries|passes|(?:is )?(?:carried|adopted|passed))|so ordered|the ayes have it"
+    r"|(?:(?:that|it)(?:'s| is) (?:agreed|settled|decided|approved|carried)|carried|approved)(?: then)?\W*$"
+    rf"|let's (?:do|go with) that(?: then)?\W*$)|\btake (?:that|it|this) (?:for|as) (?:having )?{_CONSENT}",
+    re.I,
+)
+_CONGRATULATES = re.compile(r"^congrat", re.I)
+_FAILS = re.compile(
+    rf"\b(?:motion (?:fails|is (?:lost|defeated))|withdraw|(?:no|n't have|not have) {_CONSENT}|a second\?"
+    r"|I (?:do |would |have to )?(?:object|block)\b)",
+    re.I,
+)
+_POLLS = re.compile(
+    r"\b(?:any(?:one|body)(?: \w+){0,2} (?:object|disagree|oppose|against)|any objection).*\?", re.I
+)
+_MATTER = r"(?:(?P<link>to|that|on|for) )?(?P<matter>.+)"
+_RULING = re.compile(
+    rf"{_LEAD_IN}(?:we(?:'ve| have|'re| are)? (?:all )?(?:decided|agreed)(?= (?:to|on|that) )"
+    r"|(?:the|our) decision is|(?:let's|we(?:'ll| will|'re going to| are going to))"
+    rf"(?= (?:go|move forward|go ahead|proceed|stick) with )|we have {_CONSENT}(?= (?:to|on|for|that) )) {_MATTER}",
+    re.I,
+)
+_RECALLS = re.compile(r"I (?:think|guess) we (?:decided|agreed)")
+_LONG_AGO = re.compile(
+    r"\b(?:last (?:\w+ )?(?:time|week|month|year|meeting|call)|yesterday|ago|back then)\b", re.I
+)
+_CALL = re.compile(
+    r"\b(?:(?:objections?|objecting|opposed|opposition) (?:to|against)|any(?:one|body) (?:oppose|object to)"
+    rf"|(?:ask|request|call|seek|look|have|there)\w* (?:for )?{_CONSENT}(?: now)?(?= (?:to|on|for|that) )"
+    r"|(?:like|want) to (?:formally )?(?:ask for|request)|I move(?: that we)?|in favou?r of"
+    rf"|every(?:one|body) (?:okay|ok|fine|happy) with) {_MATTER}",
+    re.I,
+)
+_PROPOSAL = re.compile(
+    r"(?:^|, |\b(?:so|and|think|maybe|then) )(?:I(?:'d| would)? (?:propose|suggest)(?: that)? we|let's"
+    r"|we should|shall we|why don't we|(?:my|the) proposal is"
+    rf"|^we(?:'ll| will|'re going to| are going to)) {_MATTER}",
+    re.I,
+)
+
+
+def is_ruling(sentences: Sequence[Sentence], index: int) -> bool:
+    """Whether it announces a decision, or sums up what nobody has just objected to."""
+    sentence, gist = sentences[index], tidied(sentences[index].gist)
+    if gist.endswith("?") or is_housekeeping(gist) or _LONG_AGO.search(gist):
+        return False
+    if ruling := _RULING.match(gist):
+        return bool(stems(ruling["matter"])) and not is_garbled(gist) and not _RECALLS.match(gist)
+    before = sentences[max(0, index - 2) : index]
+    put = (said.gist for said in before if said.speaker == sentence.speaker)
+    concludes = re.match(r"let's ", gist, re.I) or re.match(r"(?:Okay|All ?right),? so,? we ", sentence.text)
+    return bool(
+        concludes
+        and len(stems(gist)) >= 5
+        and any(_CLOSES.search(said) or _POLLS.search(said) for said in put)
+        and not any(_FAILS.search(said.text) for said in before)
+    )
+
+
+def calls_for_consensus(sentence: Sentence) -> bool:
+    return bool(_CALL.search(sentence.gist))
+
+
+def carried(sentences: Sequence[Sentence], index: int) -> Evidence | None:
+    """For "hearing none" and the like: the decision, in the words in which it was last asked for."""
+    closing = sentences[index]
+    closes = _CLOSES.search(tidied(closing.gist))
+    if closing.text.endswith("?") or not (closes or _CONGRATULATES.match(closing.gist)):
+        return None
+    for distance, said in enumerate(reversed(sentences[: index + 1])):
+        if closing.start - said.end > CALL_REACH or _FAILS.search(said.text):
+            break
+        near = closes and 0 < distance <= PROPOSAL_REACH
+        if wording := _worded(said, _CALL) or (_worded(said, _PROPOSAL) if near else None):
+            return Evidence("decision", closing, support=(said,), wording=wording)
+    return None
+
+
+def decision_wording(sentence: Sentence) -> str | None:
+    """What follows "The group agreed", in the speaker's words."""
+    return _worded(sentence, _RULING) or _worded(sentence, _PROPOSAL)
+
+
+def _worded(sentence: Sentence, form: re.Pattern[str]) -> str | None:
+    if not (found := form.search(tidied(sentence.gist))):
+        return None
+    matter = first_clauses(found["matter"])
+    vague = re.match(
+        r"(?:\w+ ){0,2}(?:it|them)\b|(?:do |go with )?(?:that\b|(?:this|those|these)\W*$)", matter
+    )
+    if (
+        vague
+        or is_garbled(matter)
+        or not stems(matter)
+        or length(matter) > MOST_MATTER_WORDS
+        or is_housekeeping(matter)
+    ):
+        return None
+    link = found["link"] if found["link"] in ("that", "on") else "to"
+    return f"{link} {clause}" if (clause := as_clause(matter)) else None
