@@ -4,10 +4,17 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
+from benchmarks.faithfulness import entailed
 from benchmarks.minuting import arguments
-from benchmarks.writing import HEADING, judged, material_for, remembered, row
+from benchmarks.writing import material_for, remembered
+from moderator.annotator.dialogue import Dialogue
 from moderator.annotator.language_model import DEFAULT
 from moderator.training.writer import Recipe, train_writer
+from moderator.training.writer_scores import interval, rouge
+
+HEADING = "| | ROUGE-1 | ROUGE-2 | ROUGE-Lsum | Entailed % | ROUGE-1 against the baseline |"
 
 
 def line_arms(base, steps):
@@ -25,28 +32,47 @@ def summary_arms(base, steps):
     return {"Recent turns alone": plain, "With the summary so far": replace(plain, buffer=True)}
 
 
-def compare(arms, options):
-    def trained(name, recipe):
-        material, began = material_for(recipe, options), time.process_time()
-        if recipe.task == "summaries":
-            # Overviews have no summary so far, and would only dilute the comparison.
-            for pairs in (material.corpus, material.held_out):
-                pairs[:] = [pair for pair in pairs if pair.source.startswith("notes:")]
-        return train_writer(material, recipe, options.work / name), time.process_time() - began
-
-    print(f"{HEADING} CPU s |")
-    baseline = None
-    for name, recipe in arms.items():
-        outcome, seconds = remembered(options.work / f"{name}.pickle", lambda: trained(name, recipe))  # noqa: B023
-        scores = remembered(
-            options.work / f"{name}, judged.pickle",
-            lambda: judged(outcome.pairs, outcome.after),  # noqa: B023
+def judged(pairs, written):
+    """For each pair its three ROUGE scores, and 100 if its talk entails what was written."""
+    rows = []
+    for pair, text in zip(pairs, written, strict=True):
+        said = "\n".join(f"{speaker}: {words}" for speaker, words in Dialogue.parse(pair.source).turns)
+        rows.append(
+            [*rouge(pair.target, text), 100 * entailed(said.replace("[ ", "").replace(" ]", ""), text)]
         )
+    return np.array(rows)
+
+
+def row(name, scores, baseline, *more):
+    """The difference is paired, so its interval is narrower than those of the scores."""
+    cells = [*map(interval, scores.T), interval(scores[:, 0] - baseline[:, 0]), *more]
+    print(f"| {name} | {' | '.join(cells)} |", flush=True)
+
+
+def trained(recipe, out, options):
+    material = material_for(recipe, options)
+    if recipe.task == "summaries":
+        # Overviews have no summary so far, and would only dilute the comparison.
+        for pairs in (material.corpus, material.held_out):
+            pairs[:] = [pair for pair in pairs if pair.source.startswith("notes:")]
+    began = time.process_time()
+    return train_writer(material, recipe, out), time.process_time() - began
+
+
+def compare(arms, options):
+    print(f"{HEADING} CPU s |")
+    baseline, work = None, options.work
+    for name, recipe in arms.items():
+        outcome, seconds = remembered(work / f"{name}.pickle", trained, recipe, work / name, options)
+        scores = remembered(work / f"{name}, judged.pickle", judged, outcome.pairs, outcome.after)
         if baseline is None:
             baseline = scores
             if recipe.task is None:
-                path = options.work / "untuned.pickle"
-                row("No tuning", remembered(path, lambda: judged(outcome.pairs, outcome.before)), baseline)  # noqa: B023
+                row(
+                    "No tuning",
+                    remembered(work / "untuned.pickle", judged, outcome.pairs, outcome.before),
+                    baseline,
+                )
         row(name, scores, baseline, f"{seconds:.0f}")
     print(f"n = {len(baseline)}")
 

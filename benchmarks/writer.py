@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.minuting import arguments, percent, spread
-from benchmarks.writing import HEADING, judged, material_for, remembered, row
+from benchmarks.writing import material_for, remembered
 from moderator.inference.export_writer import export_writer
 from moderator.inference.seq2seq import Seq2Seq, seq2seq
 from moderator.inference.writers import GRAPHS, SHIPPED, card_of, line_writer
@@ -43,17 +43,22 @@ def exports(options):
         return written
 
     expected = remembered(options.work / f"{options.writer.name}.pickle", in_pytorch)
-    baseline = judged(pairs, expected)
-    print(HEADING, "Same text |")
-    row("PyTorch", baseline, baseline)
+    outputs = {"PyTorch": expected}
     for precision in ("fp32", "int8"):
         # An output that is cut off can run a few guessed tokens further than PyTorch's.
-        written = [
+        outputs[precision] = [
             text.strip() if ended else text.strip()[: len(wanted)]
             for (text, ended), wanted in zip(exported(precision), expected, strict=True)
         ]
-        same = sum(map(str.__eq__, written, expected))
-        row(precision, judged(pairs, written), baseline, percent(same, len(pairs)))
+    scores = {
+        name: np.array([rouge(p.target, t)[0] for p, t in zip(pairs, texts, strict=True)])
+        for name, texts in outputs.items()
+    }
+    for name, texts in outputs.items():
+        same = percent(sum(map(str.__eq__, texts, expected)), len(pairs))
+        print(
+            f"{name}: ROUGE-1 {interval(scores[name])}, change {interval(scores[name] - scores['PyTorch'])}, same text {same}"
+        )
 
 
 def corpora(options):

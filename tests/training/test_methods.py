@@ -11,10 +11,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from moderator.annotator.dialogue import Dialogue, Utterance
+from moderator.notes.swaps import has_swapped_word
 from moderator.training import denoising
 from moderator.training.confit import contrastive_loss, speaker_loss, speaker_tokens
 from moderator.training.denoising import MASK
 from moderator.training.negatives import altered, corrupted, reworded
+from moderator.training.swaps import fit_swaps
+from moderator.training.writer_material import bundled_passages
 
 quick = settings(max_examples=40, derandomize=True, deadline=None, database=None)
 seeds = st.integers(0, 10_000)
@@ -180,3 +183,11 @@ def test_talk_is_altered_in_three_ways():
     assert SOURCE.replace("Anna", "Ben").replace("Ben", "Anna", 1) in versions
     assert SOURCE.replace(" Ben: Where is the trailer?", "") in versions
     assert altered("decision: Anna: [ Go. ]", Random(0)) is None
+
+
+def test_the_test_for_swapped_words_is_fitted_to_the_negatives():
+    said = "I suppose I'll draft the letter to the parents and get it to the office by Wednesday."
+    assert not has_swapped_word("draft the letter to the parents by Wednesday.", said)
+    assert has_swapped_word("draft the letter to the office and get it to the parents.", said)
+    *weights, bias = fit_swaps(bundled_passages()[::4])
+    assert weights[0] > 0 > bias
