@@ -13,7 +13,6 @@ from moderator.follow_up import Action, CloseAction, actions_of
 from moderator.journal import Journal
 from moderator.meeting import Meeting
 from moderator.store import Store, meeting_folders
-from moderator.store import find_folder as find_folder
 
 Result = TypeVar("Result")
 

@@ -1,6 +1,8 @@
 """The commands, and how their failures are shown."""
 
+import atexit
 import functools
+import gc
 import os
 import sys
 from pathlib import Path
@@ -90,6 +92,8 @@ app.add_typer(train, name="train", rich_help_panel="Set up")
 def main() -> None:
     # NumPy's matrices here are small, and its idle threads would spin on the cores that the models need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Collecting every module's objects on the way out is a tenth of what a short command costs.
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     try:

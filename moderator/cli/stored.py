@@ -20,7 +20,7 @@ def list_meetings(as_json: AsJson = False) -> None:
     """List the stored meetings, oldest first."""
     from moderator.archive import read_all
 
-    archive = read_all()
+    archive = read_all(talk=as_json)
     if as_json:
         _print_json(
             {
@@ -86,7 +86,8 @@ def delete(
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
 ) -> None:
     """Delete a meeting with its transcript, notes and any kept audio."""
-    from moderator.archive import delete_meeting, find_folder
+    from moderator.archive import delete_meeting
+    from moderator.store import find_folder
 
     folder = find_folder(meeting)
     if not yes and sys.stdin.isatty() and sys.stdout.isatty():
@@ -132,7 +133,7 @@ def actions(
     """List the open actions of all stored meetings, or close one."""
     from moderator.archive import ActionList, read_all
 
-    archive = read_all()
+    archive = read_all(talk=False)
     ledger = ActionList(archive.meetings)
     changed = [ledger.close(key, closed) for key, closed in ((close, True), (reopen, False)) if key]
     listed = changed or (list(ledger.actions.values()) if everything else ledger.open())
