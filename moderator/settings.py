@@ -108,7 +108,7 @@ class ServerSettings(Retention, Settings):
     idle_minutes: Annotated[
         float, Gt(0), option("End a meeting whose audio has not come for this long.", _SERVER)
     ] = 10
-    partials: Annotated[bool, option("Show provisional text, which multiplies the cost.", _SERVER)] = False
+    partials: Annotated[bool, option("Show provisional text, at the cost of capacity.", _SERVER)] = False
     ray: Annotated[
         str | None, option("Run the models on the Ray cluster at this address.", _SERVER, metavar="HOST:PORT")
     ] = None

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from moderator.cli import (
     agenda,
@@ -29,7 +30,27 @@ from moderator.cli.options import Command
 from moderator.errors import UserError, first_of
 from moderator.retention import obey_retention
 
+
+class _Overview(TyperGroup):
+    """The list of commands is plain text: importing Rich to box it would take half as long again."""
+
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        # Typer expects it to have been printed here, as Rich would.
+        super(TyperGroup, self).format_help(ctx, text := ctx.make_formatter())
+        typer.echo(text.getvalue(), nl=False)
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        panels: dict[str, list[tuple[str, str]]] = {}
+        commands: dict[str, Any] = dict(self.commands)
+        for name, command in commands.items():
+            panels.setdefault(command.rich_help_panel, []).append((name, command.get_short_help_str(200)))
+        for panel, rows in panels.items():
+            with formatter.section(panel):
+                formatter.write_dl(rows)
+
+
 app = typer.Typer(
+    cls=_Overview,
     help="A live meeting moderator that runs on your own machine.",
     no_args_is_help=True,
     add_completion=False,

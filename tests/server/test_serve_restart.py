@@ -42,7 +42,8 @@ def test_meetings_outlive_a_crash_and_are_finished_by_sigterm(tmp_path):
         ):
             next_event(events, "resumed")
             push(audio, example_sound(108, 116))
-            until(lambda: server.state(pushed)["duration"] > first["end"] + 1)
+            # The reply comes once the server has read all that went before.
+            assert audio.ping().wait(120)
             server.process.terminate()
             next_event(events, "ended")
         assert server.process.wait(300) == 0

@@ -109,6 +109,10 @@ def test_the_server_obeys_its_retention_flag_and_gives_links_for_its_proxy(tmp_p
     assert meeting["links"]["events"].startswith("wss://localhost:8443/api/")
 
 
+def test_with_no_command_the_commands_are_listed():
+    assert "Stored meetings:\n  list " in invoke().output
+
+
 def test_help_imports_nothing_heavy():
     command = [sys.executable, "-X", "importtime", "-m", "moderator", "--help"]
     report = subprocess.run(command, capture_output=True, text=True, check=True).stderr
@@ -123,4 +127,5 @@ def test_help_imports_nothing_heavy():
         "playwright",
         "ray",
         "onnxruntime",
+        "rich",
     }

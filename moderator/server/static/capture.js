@@ -7,7 +7,8 @@ const TROUBLES = {
 
 /** Resolves to a stream, or rejects with a sentence for the reader. */
 export async function openMicrophone() {
-  if (!navigator.mediaDevices) throw new Error("Browsers offer the microphone only over HTTPS, or on localhost.");
+  if (!navigator.mediaDevices)
+    throw new Error("Browsers offer the microphone only over HTTPS, or on localhost.");
   // These are tuned for one near voice, and would take out the far end of the table.
   const audio = { channelCount: 1, echoCancellation: false, noiseSuppression: false };
   return navigator.mediaDevices.getUserMedia({ audio }).catch(({ name }) => {

@@ -34,7 +34,9 @@ export async function request(path, body, method = body ? "POST" : "GET") {
     body: body && JSON.stringify(body),
   }).catch(() => Promise.reject(new Error("Moderator is not running, or cannot be reached.")));
   if (response.ok) return response;
-  throw Object.assign(new Error(await response.text()), { refused: [401, 404, 409].includes(response.status) });
+  throw Object.assign(new Error(await response.text()), {
+    refused: [401, 404, 409].includes(response.status),
+  });
 }
 
 export function openSocket(path, parameters) {

@@ -73,7 +73,9 @@ watch(["clock", "agenda", "status", "about", "health", "goodbye", "sending"], ()
   const logo = h("img", { src: "/static/icon.svg", alt: "" });
   patch(
     byId("header"),
-    access.served ? h("a.home", { href: "/", title: "All meetings", "aria-label": "All meetings" }, logo) : logo,
+    access.served
+      ? h("a.home", { href: "/", title: "All meetings", "aria-label": "All meetings" }, logo)
+      : logo,
     h("div.title", {}, h("h1", { dir: "auto" }, agenda.title), h("p", {}, day(about.date))),
     h(
       "div.clock",

@@ -36,7 +36,8 @@ function draw() {
   const running = listing.meetings.filter(isRunning);
   const past = listing.meetings.filter((meeting) => !isRunning(meeting));
   byId("load").textContent = `${running.length} of ${listing.capacity} running`;
-  byId("load").className = `pill ${running.length >= listing.capacity ? "warn" : running.length ? "good" : ""}`;
+  byId("load").className =
+    `pill ${running.length >= listing.capacity ? "warn" : running.length ? "good" : ""}`;
   if (found) {
     const rows = found.meetings.map((each) => foundRow(each, found.words));
     const nothing = h("p.nothing", {}, "No meeting holds those words.");
@@ -48,8 +49,12 @@ function draw() {
     card(
       "Past meetings",
       listing.damaged.length > 0 && `${listing.damaged.length} could not be read`,
-      past.length ? list(past) : h("p.nothing", {}, "Meetings will be here, with their minutes, once they end."),
-      listing.more && limit < LONGEST_PAGE && h("button.quiet.more", { onclick: showMore }, "Show older meetings"),
+      past.length
+        ? list(past)
+        : h("p.nothing", {}, "Meetings will be here, with their minutes, once they end."),
+      listing.more &&
+        limit < LONGEST_PAGE &&
+        h("button.quiet.more", { onclick: showMore }, "Show older meetings"),
     ),
   );
 }

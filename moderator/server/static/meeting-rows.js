@@ -8,7 +8,11 @@ import { avatar, colour, iconButton } from "./widgets.js";
 
 const MOST_FACES = 5;
 const NOTICEABLE_LAG_SECONDS = 3;
-const PILLS = { live: ["live", "Live"], finishing: ["warn", "Finishing"], unfinished: ["warn", "Unfinished"] };
+const PILLS = {
+  live: ["live", "Live"],
+  finishing: ["warn", "Finishing"],
+  unfinished: ["warn", "Unfinished"],
+};
 
 const count = (number, noun) => number > 0 && `${number} ${noun}${number === 1 ? "" : "s"}`;
 const joined = (...parts) => parts.filter(Boolean).join(" · ");
@@ -26,7 +30,8 @@ function confirmation(meeting, done) {
       ? ["End", "Moderator stops listening and writes the final minutes.", "End meeting", "/end", "POST"]
       : ["Delete", "Its transcript, its minutes and any kept audio go for good.", "Delete", "", "DELETE"];
   const run = () => request(`meetings/${meeting.id}${path}`, null, method).then(done);
-  return () => openDialog(`${question} “${meeting.title}”?`, h("p", {}, text), { label, kind: "danger", run });
+  return () =>
+    openDialog(`${question} “${meeting.title}”?`, h("p", {}, text), { label, kind: "danger", run });
 }
 
 export function meetingRow(meeting, changed) {
@@ -65,7 +70,9 @@ function marked(text, words) {
     word.replace(/(?<=...)(ing|ed|e?s)$/, ""),
   );
   const matches = (word) => stems.some((stem) => (stem.length > 2 ? word.startsWith(stem) : word === stem));
-  return text.split(/([\p{L}\p{N}]+)/u).map((part) => (matches(part.toLowerCase()) ? h("mark", {}, part) : part));
+  return text
+    .split(/([\p{L}\p{N}]+)/u)
+    .map((part) => (matches(part.toLowerCase()) ? h("mark", {}, part) : part));
 }
 
 export function foundRow({ meeting, turns }, words) {
