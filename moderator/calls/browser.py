@@ -20,13 +20,14 @@ _FLAGS = [
     "--use-fake-device-for-media-stream",
     f"--use-file-for-fake-audio-capture={os.devnull}",
     "--autoplay-policy=no-user-gesture-required",
-    "--mute-audio",
+    # The call is not played aloud, and no sound card is needed.
+    "--disable-audio-output",
 ]
 
 
 def find_browser(given: Path | None) -> str:
     if given:
-        if found := shutil.which(given) or shutil.which(given.absolute()):
+        if found := shutil.which(str(given)) or shutil.which(str(given.absolute())):
             return found
         raise UserError(f"{given} is not a program; give the path of Chrome, Edge or Chromium.")
     places = [

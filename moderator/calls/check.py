@@ -87,7 +87,7 @@ class Check:
             await page.stir()
             sight, heard = await page.look(), await page.listen()
             tracks.choose(heard.tracks)
-            routes |= {chunk.key: chunk.route for chunk in heard.tracks}
+            routes |= {chunk.key: f"{chunk.route} {chunk.id[:12]}" for chunk in heard.tracks}
             names |= dict.fromkeys(mark.name for mark in heard.marks)
             has_sound = tracks.last_sound > 0
             if (has_sound and names and "chat_box" in sight.controls) or time.monotonic() > until:

@@ -41,7 +41,7 @@ class Door:
         self._settings = settings
         self._waiting = waiting
         self._did = did
-        self._clicked: dict[ControlName, float] = {}
+        self._clicked: dict[str, float] = {}
         self._passcode_typed = False
         self._requests = 0
 
@@ -82,11 +82,12 @@ class Door:
 
     async def click(self, control: ControlName, sight: Sight) -> bool:
         """A switch that is slow to show its new state must not be clicked back."""
-        if time.monotonic() - self._clicked.get(control, -math.inf) < SECONDS_BETWEEN_CLICKS:
+        selector = sight.controls.get(control)
+        if not selector or time.monotonic() - self._clicked.get(selector, -math.inf) < SECONDS_BETWEEN_CLICKS:
             return False
         if clicked := await self._page.click(control):
-            self._clicked[control] = time.monotonic()
-            self._did(control, sight.controls[control])
+            self._clicked[selector] = time.monotonic()
+            self._did(control, selector)
         return clicked
 
     async def hang_up(self) -> None:
@@ -118,7 +119,7 @@ class Door:
     async def _ask_to_join(self, sight: Sight) -> None:
         # Teams enables Join again when a request fails.
         if (
-            time.monotonic() - self._clicked.get("join", -math.inf)
+            time.monotonic() - self._clicked.get(sight.controls["join"], -math.inf)
             > SECONDS_BETWEEN_CLICKS * 2**self._requests
         ):
             if self._requests == MOST_REQUESTS:

@@ -71,7 +71,7 @@ def _parse(text: str, passcode: str | None) -> CallLink | None:
 def _teams_place(path: str, query: Query, fragment: str, passcode: str | None) -> str | None:
     if path == "/dl/launcher/launcher.html":
         inner = urlsplit(query["url"])
-        return _teams_place(inner.path, _query(inner.query), inner.fragment, passcode)
+        return _teams_place(inner.path, _query(inner.query), inner.fragment or fragment, passcode)
     if path.rstrip("/") in ("/v2", "/_"):
         inner = urlsplit(fragment)
         return _teams_place(inner.path, _query(inner.query), "", passcode)

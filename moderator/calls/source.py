@@ -32,6 +32,8 @@ SECONDS_BEFORE_REJOINING = (1, 5, 15, 30, 60)
 # A stay this long earns a fresh set of attempts.
 STEADY_SECONDS = 120
 SECONDS_FOR_FAREWELL = 5
+# A page keeps its sound through a stall, so the mix should wait for it rather than fill in silence.
+SECONDS_OF_STALL = 5.0
 SCREENSHOT = "refusal.png"
 _WORTH_RETRYING = ("unreachable", "unrecognised")
 
@@ -57,6 +59,7 @@ class CallSource:
         pushed = PushedInput()
         self._speech = pushed.source(journal, hear)
         self._sound = pushed.sound
+        self._sound.patience = SECONDS_OF_STALL
         self._chat = ChatModerator(
             journal,
             self._post,
@@ -131,13 +134,14 @@ class CallSource:
     async def _visit(self) -> tuple[Presence, str]:
         """One browser, from its start to its close."""
         call = self._call
-        async with open_browser(call.program, call.settings.show_browser) as browser:
-            try:
+        try:
+            async with open_browser(call.program, call.settings.show_browser) as browser:
                 page = await CallPage.blank(browser, call.profile)
                 await self._unless_stopped(page.open(call.link.url))
                 return await self._attend(page)
-            except PageLost as lost:
-                return "unreachable", str(lost)
+        # A browser that will not start again must not cost the minutes so far.
+        except (PageLost, UserError) as error:
+            return "unreachable", str(error).rstrip(".")
 
     async def _attend(self, page: CallPage) -> tuple[Presence, str]:
         door = Door(page, self._call.settings, self._report)
@@ -153,9 +157,8 @@ class CallSource:
                 self._stay = None
         except NotAdmitted as refusal:
             picture = await page.screenshot(self._journal.store.folder / SCREENSHOT)
-            return refusal.state, "; ".join(
-                filter(None, [refusal.detail, picture and f"screenshot: {picture}"])
-            )
+            details = [refusal.detail, f"screenshot: {picture}" if picture else ""]
+            return refusal.state, "; ".join(filter(None, details))
         except _Stopped:
             if self._stay:
                 with suppress(TimeoutError):

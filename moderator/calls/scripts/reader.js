@@ -23,16 +23,19 @@
 
   // What participants write or are called is never the platform speaking, nor a control.
   const theirWords = () => all([...profile.participants_words, ...chat.list, ...chat.message, ...people.tile]);
+  const isAmong = (areas, element) => areas.some((area) => area.contains(element));
 
   function find(selectors, theirs = theirWords()) {
     for (const selector of selectors) {
-      const element = all([selector]).find((each) => isShown(each) && !theirs.some((area) => area.contains(each)));
+      // The chat box may stand in the same panel as the messages.
+      const barred = profile.controls.chat_box.includes(selector) ? all(chat.message) : theirs;
+      const element = all([selector]).find((each) => isShown(each) && !isAmong(barred, each));
       if (element) return { selector, element };
     }
   }
 
   function platformText(root, theirs) {
-    if (theirs.some((area) => area.contains(root))) return "";
+    if (isAmong(theirs, root)) return "";
     const skipped = new Set(theirs);
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT, (node) => {
       if (node instanceof Text) return NodeFilter.FILTER_ACCEPT;
@@ -132,7 +135,7 @@
         controls: matches(profile.controls, theirs),
         states: { ...statesIn(platformText(document.body, theirs)), ...matches(profile.marks, theirs) },
         notices: statesIn(notices.join(" ")),
-        has_call_controls: all(profile.controls.in_call).some((each) => !theirs.some((area) => area.contains(each))),
+        has_call_controls: all(profile.controls.in_call).some((each) => !isAmong(theirs, each)),
         typed_name: find(profile.controls.name, theirs)?.element.value ?? null,
         connected: window.moderatorSound.connected(),
         headcount: headcount(),
@@ -152,11 +155,11 @@
 
     /** A selector for each control on show, to mend a profile with. */
     survey() {
-      const theirs = theirWords();
+      const rows = all(chat.message);
       return all(["button, input, textarea, [role=button], [role=switch], [contenteditable=true]"])
-        .filter((element) => isShown(element) && !theirs.some((area) => area.contains(element)))
+        .filter((element) => isShown(element) && !isAmong(rows, element))
         .map((element) => {
-          const attributes = ["id", "data-tid", "aria-label", "placeholder"]
+          const attributes = ["id", "data-tid", "aria-label", "placeholder", "contenteditable"]
             .filter((name) => element.getAttribute(name))
             .map((name) => `[${name}=${JSON.stringify(element.getAttribute(name))}]`);
           const label = tidy(element.textContent);
