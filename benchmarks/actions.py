@@ -5,9 +5,10 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
 from benchmarks.minuting import arguments, spread
-from moderator.notes.evidence import turns_of
-from moderator.notes.outcomes import find_outcomes
-from moderator.notes.sentences import sentences_of
+from moderator.events import Closing
+from moderator.meeting import Meeting
+from moderator.notes.stage import NotesStage
+from moderator.stage import StageRunner
 from moderator.training.corpora import read_records
 from moderator.training.corpus_meetings import linked_to, training_records, turns_of_record
 
@@ -26,25 +27,24 @@ def tf_idf(data):
     return model.fit(*zip(*examples, strict=True))
 
 
+def cited_by_actions(turns):
+    notes = StageRunner(NotesStage, Meeting())
+    for event in (*turns, Closing(at=turns[-1].at)):
+        notes.feed(event)
+    return {turn for line in notes.meeting.notes.section("action") for turn in line.turns}
+
+
 def main():
     parser = arguments(__doc__)
     parser.add_argument("--meetings", type=int, help="an even sample of this many")
     options = parser.parse_args()
     records = spread(read_records(options.data / "ami/val.jsonl.gz"), options.meetings)
     baseline, truth = tf_idf(options.data), set()
-    guesses = {
-        "moderator, the task's utterances": set(),
-        "moderator, with the replies it cites": set(),
-        "TF-IDF": set(),
-    }
+    guesses = {"moderator, every turn that an action cites": set(), "TF-IDF": set()}
     for record in records:
         turns = turns_of_record(record)
-        sentences = sentences_of(turns)
-        outcomes = find_outcomes(sentences, range(len(sentences)), {turn.speaker for turn in turns})
-        actions = [evidence for _, evidence in outcomes if evidence.section == "action"]
         flagged = (
-            turns_of(action.focus for action in actions),
-            turns_of(sentence for action in actions for sentence in (action.focus, *action.support)),
+            cited_by_actions(turns),
             [
                 turn.id
                 for turn, hit in zip(turns, baseline.predict([turn.text for turn in turns]), strict=True)
@@ -58,7 +58,7 @@ def main():
     for name, guess in guesses.items():
         hits = len(guess & truth)
         print(
-            f"{name:38} F1 {2 * hits / (len(guess) + len(truth)):.2f}"
+            f"{name:44} F1 {2 * hits / (len(guess) + len(truth)):.2f}"
             f"  precision {hits / max(1, len(guess)):.2f}  recall {hits / len(truth):.2f}"
         )
 

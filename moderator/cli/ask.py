@@ -19,12 +19,13 @@ def ask(
     """Answer questions about a meeting, citing what was said."""
     from moderator.clock import timestamp
     from moderator.notes import ask as answers
-    from moderator.notes.settings import WriterSettings
+    from moderator.settings import Settings, load
     from moderator.store import Store
 
     with Store.open(meeting_id) as store:
         meeting = store.meeting()
-    settings = WriterSettings(writer=writer, llm=llm, llm_model=llm_model)
+    flags = {"writer": writer, "llm": llm, "llm_model": llm_model}
+    settings = load(Settings, {name: value for name, value in flags.items() if value is not None}).writing()
     for question in questions:
         answer = answers.ask(meeting, question, settings)
         if answer.notice:

@@ -8,13 +8,15 @@ from pydantic import BaseModel, Field
 from moderator.errors import UserError
 from moderator.meeting import Meeting
 from moderator.notes.buffer import is_english
+from moderator.notes.digest import digest
 from moderator.notes.events import Line, Section
-from moderator.notes.evidence import MOST_CITED, Evidence, quote, turns_of
-from moderator.notes.locate import locate, subject_of
+from moderator.notes.evidence import MOST_CITED, Evidence, in_order, quote, turns_of
+from moderator.notes.locate import Search, locate, subject_of
 from moderator.notes.recap import outcomes_of, recap
 from moderator.notes.scribe import Scribe
 from moderator.notes.sentences import Sentence, sentences_of
 from moderator.notes.settings import DEFAULT_SETTINGS, WriterSettings
+from moderator.notes.telling import introduction, told
 from moderator.notes.words import stems
 
 NOT_DISCUSSED = "That was not discussed."
@@ -22,6 +24,12 @@ MOST_QUESTION_CHARACTERS = 400
 MISSED_MINUTES = 5
 
 _MISSED = re.compile(r"\b(?:(?:did|have) (?:I|we) miss(?:ed)?|catch (?:me|us) up)\W*$", re.I)
+_BROAD = re.compile(
+    r"\b(?:summar|recap|discuss|talk|think|thought|opinion|views?\b|attitude|sa(?:y|id) about|ideas?\b|propos"
+    r"|suggest|recommend|present|conclu|(?:dis)?agree|deci[ds]|tell me about)",
+    re.I,
+)
+_LOOKS_BACK = re.compile(r"\b(?:did|was|were)\b", re.I)
 _LISTS: dict[Section, re.Pattern[str]] = {
     "action": re.compile(r"\b(?:action(?:s| items?| points?)|tasks|to-?dos|next steps)\b", re.I),
     "question": re.compile(r"\b(?:open questions|left open|unresolved)\b", re.I),
@@ -67,7 +75,12 @@ def _specific(meeting: Meeting, question: str, section: Section | None, scribe: 
     sentences = sentences_of(list(meeting.turns.values()), english)
     items = (agenda.item_at(sentence.start) for sentence in sentences)
     titles = ["" if item is None else agenda.items[item].title for item in items]
-    if not (found := locate(sentences, question, english, titles)):
+    broad = english and bool(_BROAD.search(question))
+    search = Search(sentences, question, titles, reranked=english) if sentences else None
+    if not search or not search.discussed(broad and not section):
+        return []
+    summed_up = digest(search) if broad else []
+    if not (found := summed_up or locate(search)):
         return []
     # The minutes know which of two decisions stands, and the talk alone does not.
     subject, located = set(subject_of(question)), set(turns_of(found))
@@ -80,20 +93,22 @@ def _specific(meeting: Meeting, question: str, section: Section | None, scribe: 
     ]
     if recorded:
         return _citable(recorded)
-    rest = found
-    lines = []
-    if english and (lead := _written_lead(found[0], scribe)):
-        lines, rest = [lead], found[1:]
-    if rest:
-        lines.append(Line(id="answer", section="note", text=quote(rest), turns=turns_of(rest)))
-    return lines
+    if not english:
+        text = quote(found)
+    elif scribe.chosen and (lead := _written_lead(found[0], scribe)):
+        text = f"{lead} {told(found[1:])}".strip()
+    elif summed_up:
+        text = introduction(question, found, sentences) + told(found, past=True)
+    else:
+        text = told([found[0], *in_order(found[1:])], past=bool(_LOOKS_BACK.search(question)))
+    return [Line(id="answer", section="note", text=text, turns=turns_of(found))]
 
 
-def _written_lead(sentence: Sentence, scribe: Scribe) -> Line | None:
-    """The best sentence as reported speech, unless that loses a word which might be the very answer."""
-    line = scribe.write(Evidence("note", sentence), hurried=True)
+def _written_lead(sentence: Sentence, scribe: Scribe) -> str | None:
+    """The chosen writer's line, unless that loses a word which might be the very answer."""
+    text = scribe.write(Evidence("note", sentence)).text
     said = set(stems(sentence.gist))
-    return line if "“" not in line.text and len(said - set(stems(line.text))) <= len(said) // 10 else None
+    return text if len(said - set(stems(text))) <= len(said) // 10 else None
 
 
 def _citable(lines: Sequence[Line]) -> list[Line]:

@@ -11,6 +11,7 @@ from moderator.notes.due import amended_date, due_in
 from moderator.notes.evidence import Evidence
 from moderator.notes.prompt import opening
 from moderator.notes.sentences import Sentence
+from moderator.notes.swaps import has_swapped_word
 from moderator.notes.words import REPORTING_STEMS, stem, stems, word_set, words
 
 Fault = Literal["form", "person", "number", "date", "object", "negation", "tense", "modality", "inference"]
@@ -95,11 +96,15 @@ def _faults(line: str, evidence: Evidence, cited: Sequence[Sentence]) -> Iterato
         yield "object"
     if _spliced(content, evidence.focus.gist) or (evidence.section == "note" and _shuffled(content, said)):
         yield "object"
+    if not new_date and has_swapped_word(claim, said):
+        yield "object"
     if _wrong_polarity(claim, evidence, said):
         yield "negation"
     if _wrong_tense(claim if evidence.section != "action" else f"will {claim}", evidence, said):
         yield "tense"
-    if evidence.section == "note" and _wrong_modality(claim, evidence.focus.gist, said):
+    if _loses_a_condition(claim, evidence.focus.gist) or (
+        evidence.section == "note" and _wrong_modality(claim, evidence.focus.gist, said)
+    ):
         yield "modality"
     # A changed date contradicts the first one, as it should.
     if not new_date and not _follows(claim, evidence, cited):
@@ -185,9 +190,16 @@ def _negated(text: str) -> set[str]:
     return {word for clause in clauses for word in stems(clause)[:1]}
 
 
+def _near_a_negation(text: str) -> set[str]:
+    clauses = re.split(r"[,.;?]", text)
+    return {word for clause in clauses if _NEGATION.search(clause) for word in stems(clause)}
+
+
 def _wrong_polarity(claim: str, evidence: Evidence, said: str) -> bool:
     if _NEGATION.search(claim):
-        return not _NEGATION.search(said)
+        # A "not" elsewhere in the talk is no licence to deny what was asked for.
+        affirmed = _negated(claim).intersection(stems(said)) - _near_a_negation(said)
+        return not _NEGATION.search(said) or bool(affirmed)
     if (
         re.search(r"n't (?:really )?(?:think|believe)|not sure", evidence.focus.gist)
         and "doubted" not in claim
@@ -217,11 +229,16 @@ def _wrong_tense(claim: str, evidence: Evidence, said: str) -> bool:
     return bool(promised & past(claim) - past(said)) and not re.search(r"\b(?:will|would|be)\b", claim)
 
 
+def _loses_a_condition(claim: str, focus: str) -> bool:
+    """Whether it takes what followed an "if", and leaves the "if"."""
+    before, *after = re.split(r"(?:^|[,;] |\b(?:and|but|so|that) )if\b", focus, maxsplit=1, flags=re.I)
+    taken = set(stems(claim)).intersection(stems("".join(after))).difference(stems(before))
+    return bool(taken) and not {"if", "whether", "unless", "provided"}.intersection(words(claim))
+
+
 def _wrong_modality(claim: str, focus: str, said: str) -> bool:
     written = set(words(claim))
     if "must" in written and not re.search(r"\b(?:must|ha(?:ve|s) to|got to|needs? to)\b", said):
-        return True
-    if re.search(r"(?:^|[,;] |\b(?:and|but|so|that) )if\b", focus, re.I) and not written & {"if", "whether"}:
         return True
     if written & (_HEDGES | _HEDGED_REPORTS):
         return False

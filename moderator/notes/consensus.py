@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from moderator.notes.clarity import is_garbled, is_housekeeping
 from moderator.notes.evidence import Evidence
-from moderator.notes.points import first_clauses, is_garbled, is_housekeeping, tidied
+from moderator.notes.points import first_clauses, tidied
 from moderator.notes.reported import as_clause
 from moderator.notes.sentences import Sentence
 from moderator.notes.words import length, stems
@@ -12,7 +13,7 @@ from moderator.notes.words import length, stems
 # How far back a closing word reaches: to a call for consensus in seconds, to a mere proposal in sentences.
 CALL_REACH = 240.0
 PROPOSAL_REACH = 6
-MOST_MATTER_WORDS = 34
+MOST_MATTER_WORDS = 40
 
 _CONSENT = r"(?:consensus|agreement|approval)"
 _DISSENT = r"(?:objections?|opposition|blockers|disagreement)"
@@ -24,14 +25,15 @@ _CLOSES = re.compile(
     rf"{_LEAD_IN}(?:(?:hearing|seeing) (?:none|no {_DISSENT})|(?:there (?:are|is) )?no {_DISSENT}\W*$"
     rf"|(?:I(?:'m| am) )?not (?:hearing|seeing) any {_DISSENT}|I (?:don't|do not) (?:hear|see) any {_DISSENT}"
     rf"|(?:we|you)(?: have|'ve got) {_CONSENT}|we(?:'re| are) (?:all )?(?:agreed|decided)|we can conclude"
-    r"|(?:the |that )?motion (?:carries|passes|(?:is )?(?:carried|adopted|passed))|so ordered|the ayes have it"
-    r"|(?:(?:that|it)(?:'s| is) (?:agreed|settled|decided|approved|carried)|carried|approved)(?: then)?\W*$"
+    r"|(?:the |that )?motion (?:carries|passes|(?:is )?(?:carried|adopted|passed))|so ordered"
+    r"|the ayes have it|(?:(?:that|it)(?:'s| is) (?:agreed|settled|decided|approved|carried)|carried"
+    r"|approved)(?: then)?\W*$"
     rf"|let's (?:do|go with) that(?: then)?\W*$)|\btake (?:that|it|this) (?:for|as) (?:having )?{_CONSENT}",
     re.I,
 )
-_CONGRATULATES = re.compile(r"^congrat", re.I)
+_FORMAL = re.compile(rf"{_CONSENT}|{_DISSENT}|\b(?:none|motion|conclude|ordered|ayes|carried)\b", re.I)
 _FAILS = re.compile(
-    rf"\b(?:motion (?:fails|is (?:lost|defeated))|withdraw|(?:no|n't have|not have) {_CONSENT}|a second\?"
+    rf"\b(?:motion (?:fails|is (?:lost|defeated))|withdraw|(?:no|n't have|not have) {_CONSENT}"
     r"|I (?:do |would |have to )?(?:object|block)\b)",
     re.I,
 )
@@ -42,7 +44,8 @@ _MATTER = r"(?:(?P<link>to|that|on|for) )?(?P<matter>.+)"
 _RULING = re.compile(
     rf"{_LEAD_IN}(?:we(?:'ve| have|'re| are)? (?:all )?(?:decided|agreed)(?= (?:to|on|that) )"
     r"|(?:the|our) decision is|(?:let's|we(?:'ll| will|'re going to| are going to))"
-    rf"(?= (?:go|move forward|go ahead|proceed|stick) with )|we have {_CONSENT}(?= (?:to|on|for|that) )) {_MATTER}",
+    rf"(?= (?:go|move forward|go ahead|proceed|stick) with )|we have {_CONSENT}(?= (?:to|on|for"
+    rf"|that) )) {_MATTER}",
     re.I,
 )
 _RECALLS = re.compile(r"I (?:think|guess) we (?:decided|agreed)")
@@ -50,9 +53,11 @@ _LONG_AGO = re.compile(
     r"\b(?:last (?:\w+ )?(?:time|week|month|year|meeting|call)|yesterday|ago|back then)\b", re.I
 )
 _CALL = re.compile(
-    r"\b(?:(?:objections?|objecting|opposed|opposition) (?:to|against)|any(?:one|body) (?:oppose|object to)"
+    r"\b(?:(?:any\w*|not?)(?: \w+){0,2} (?:objections?|objecting|opposed|opposition) (?:to|against)"
+    r"|any(?:one|body) (?:oppose|object to)"
     rf"|(?:ask|request|call|seek|look|have|there)\w* (?:for )?{_CONSENT}(?: now)?(?= (?:to|on|for|that) )"
-    r"|(?:like|want) to (?:formally )?(?:ask for|request)|I move(?: that we)?|in favou?r of"
+    r"|(?:like|want) to (?:formally )?(?:ask for|request)|I move(?: that we|(?= to | that ))"
+    r"|all (?:those )?in favou?r of"
     rf"|every(?:one|body) (?:okay|ok|fine|happy) with) {_MATTER}",
     re.I,
 )
@@ -73,6 +78,10 @@ def is_ruling(sentences: Sequence[Sentence], index: int) -> bool:
         return bool(stems(ruling["matter"])) and not is_garbled(gist) and not _RECALLS.match(gist)
     before = sentences[max(0, index - 2) : index]
     put = (said.gist for said in before if said.speaker == sentence.speaker)
+    if re.search(
+        r"\b(?:to recap|to sum up|in summary), (?:I think )?(?:let's|we'll|we will) ", sentence.text, re.I
+    ):
+        return len(stems(gist)) >= 3
     concludes = re.match(r"let's ", gist, re.I) or re.match(r"(?:Okay|All ?right),? so,? we ", sentence.text)
     return bool(
         concludes
@@ -89,13 +98,16 @@ def calls_for_consensus(sentence: Sentence) -> bool:
 def carried(sentences: Sequence[Sentence], index: int) -> Evidence | None:
     """For "hearing none" and the like: the decision, in the words in which it was last asked for."""
     closing = sentences[index]
-    closes = _CLOSES.search(tidied(closing.gist))
-    if closing.text.endswith("?") or not (closes or _CONGRATULATES.match(closing.gist)):
+    if closing.text.endswith("?") or not _CLOSES.search(tidied(closing.gist)):
         return None
-    for distance, said in enumerate(reversed(sentences[: index + 1])):
+    if any(_FAILS.search(later.text) for later in sentences[index : index + PROPOSAL_REACH]):
+        return None
+    # "Let's do that" is about what was just said, but "hearing none" may end minutes of questions.
+    first = 0 if _FORMAL.search(closing.text) else max(0, index - PROPOSAL_REACH)
+    for distance, said in enumerate(reversed(sentences[first : index + 1])):
         if closing.start - said.end > CALL_REACH or _FAILS.search(said.text):
             break
-        near = closes and 0 < distance <= PROPOSAL_REACH
+        near = 0 < distance <= PROPOSAL_REACH
         if wording := _worded(said, _CALL) or (_worded(said, _PROPOSAL) if near else None):
             return Evidence("decision", closing, support=(said,), wording=wording)
     return None

@@ -16,8 +16,8 @@ _POINTS_BACK = re.compile(r"\b(?:it|its|they|them|their|that|those|these|this|he
 @dataclass(frozen=True)
 class Evidence:
     """The line is about `focus`. `support`, such as a "yes" or a date, is always cited; `context` says what
-    "it" and "that" are, and is cited when words are taken from it. `wording` follows the line's opening, if the
-    line needs no writer."""
+    "it" and "that" are, and is cited when words are taken from it. `wording` is what follows the line's
+    opening, where a rule has made it and no writer is needed."""
 
     section: Section
     focus: Sentence

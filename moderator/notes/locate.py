@@ -35,17 +35,10 @@ def subject_of(question: str) -> list[str]:
     return list(dict.fromkeys(word for word in stems(question) if word not in _ASKING))
 
 
-def locate(
-    sentences: Sequence[Sentence], question: str, english: bool, titles: Sequence[str]
-) -> list[Sentence]:
-    """Best first, or none if it was not discussed. `titles` holds that of each sentence's agenda item."""
-    if not sentences:
-        return []
-    search = Search(sentences, question, english, titles)
-    if not search.discussed():
-        return []
+def locate(search: "Search") -> list[Sentence]:
+    """For a question of fact: the best sentence first."""
+    sentences, worth = search.sentences, search.worth()
     chosen: list[Sentence] = []
-    worth = search.worth()
     for index in np.argsort(-worth, kind="stable")[:20]:
         if (
             sum(length(sentence.gist) for sentence in chosen) >= ANSWER_WORDS
@@ -63,15 +56,18 @@ def locate(
 
 
 class Search:
-    """The question's words shortlist windows of talk, and a cross-encoder judges those."""
+    """The question's words shortlist windows of talk, and for English a cross-encoder judges those.
+
+    `titles` holds that of each sentence's agenda item.
+    """
 
     def __init__(
-        self, sentences: Sequence[Sentence], question: str, english: bool, titles: Sequence[str]
+        self, sentences: Sequence[Sentence], question: str, titles: Sequence[str], reranked: bool
     ) -> None:
-        self._sentences, self._question, self._english = sentences, question, english
+        self.sentences, self.question, self.reranked = sentences, question, reranked
         terms = subject_of(question)
-        self._said = [Counter(stems(sentence.text)) for sentence in sentences]
-        self._counts = np.array([[said[term] for term in terms] for said in self._said], float)
+        self.said = [Counter(stems(sentence.text)) for sentence in sentences]
+        self._counts = np.array([[said[term] for term in terms] for said in self.said], float)
         label_stems = {
             label: stems(label) for label in {*titles, *(sentence.speaker for sentence in sentences)}
         }
@@ -84,46 +80,49 @@ class Search:
         found = np.array([self._counts[w].sum(axis=0) + 0.5 * labelled[w].max(axis=0) for w in windows])
         rarity = np.log(1 + (len(windows) + 1) / ((found > 0).sum(axis=0) + 1))
         self._rarity = rarity / rarity.sum()
-        self._nearness = self._near_the_words()
+        self.matches = (self._counts > 0) @ self._rarity
+        self.nearness = self._near_the_words()
         lexical = (found / (found + 1)) @ self._rarity
-        regional = np.array([self._nearness[window].mean() for window in windows])
+        regional = np.array([self.nearness[window].mean() for window in windows])
         self.relevance = np.full(len(sentences), -np.inf)
         self.coverage = 0.0
         for number in np.argsort(-(lexical + regional), kind="stable")[:RERANKED]:
             window = windows[number]
             score = (
                 _relevance(question, sentences[window], titles[window.start])
-                if english
+                if reranked
                 else 20 * lexical[number]
             )
             self.relevance[window] = np.maximum(self.relevance[window], score)
             around = [found[max(0, number - reach) : number + reach + 1].max(axis=0) > 0 for reach in (1, 8)]
             self.coverage = max(self.coverage, float(np.mean(around, axis=0) @ self._rarity))
 
-    def discussed(self) -> bool:
-        """Either the question's rarer words come together somewhere, or a window plainly answers it."""
-        if not self._english:
+    def discussed(self, broadly: bool) -> bool:
+        """Either the question's rarer words come together somewhere, or a window plainly answers it.
+
+        A broad question names its topic in words of its own, which no one window answers.
+        """
+        if not self.reranked:
             return self.coverage >= 0.2
-        return bool(self.relevance.max() + 8 * self.coverage**2 >= -5.2)
+        return bool(self.relevance.max() + 8 * self.coverage**2 >= (-7.5 if broadly else -5.2))
 
     def worth(self) -> Floats:
         """How much each sentence belongs in the answer."""
-        asked = set(words(self._question))
+        asked = set(words(self.question))
         own = np.array(
             [
                 0.35 * min(len(said), 8) / 8
                 + 0.15 * (set(words(sentence.speaker)) <= asked)
                 - 0.45 * sentence.text.endswith("?")
                 - 0.5 * len(_CHATTY.findall(sentence.gist)) / max(6, size)
-                for sentence, said, size in zip(self._sentences, self._said, self._sizes, strict=True)
+                for sentence, said, size in zip(self.sentences, self.said, self._sizes, strict=True)
             ]
         )
-        matches = (self._counts > 0) @ self._rarity
         # What follows the question's words is often the answer, in other words.
-        replies = np.concatenate([[0], matches[:-1]])
+        replies = np.concatenate([[0], self.matches[:-1]])
         answers = np.maximum(self.relevance - self.relevance.max(), -12) / 7
-        nearness = self._nearness / max(1e-9, self._nearness.max())
-        worth: Floats = answers + 0.3 * nearness + 0.6 * matches + 0.3 * replies + own
+        nearness = self.nearness / max(1e-9, self.nearness.max())
+        worth: Floats = answers + 0.3 * nearness + 0.6 * self.matches + 0.3 * replies + own
         return worth
 
     def _near_the_words(self) -> Floats:

@@ -18,7 +18,8 @@ SURE = 0.9
 _OURS = re.compile(r"\b(?:we|us|let's)\b", re.I)
 _CONCLUDES = re.compile(r"(?:okay|ok|so|then|right|all ?right|good|fine|great|decision|final)\b", re.I)
 _ONLY_NEWS = re.compile(
-    r"\bwe(?:'re| are) (?:\w+ly )?(?:asking|planning|looking|hoping|working|trying)\b|\b(?:I think we (?:decided|agreed|said)|same thing)\b",
+    r"\bwe(?:'re| are) (?:\w+ly )?(?:asking|planning|looking|hoping|working|trying)\b"
+    r"|\b(?:I think we (?:decided|agreed|said)|same thing)\b",
     re.I,
 )
 _LEAVES_OPEN = re.compile(
@@ -100,7 +101,8 @@ def _decision(sentences: Sequence[Sentence], index: int) -> Evidence | None:
     ):
         return None
     if announced:
-        stands = bool(ours or assent or polled or _CONCLUDES.match(sentence.text))
+        answered = any(later in assent for later in following[:3])
+        stands = bool(ours or answered or polled or _CONCLUDES.match(sentence.text))
     elif move in (Move.PROPOSE, Move.POLL, Move.DECIDE, Move.REVERSE):
         stands = bool(assent or ours)
     else:

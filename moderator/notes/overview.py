@@ -16,26 +16,30 @@ from moderator.notes.selection import SENDABLE
 
 MOST_LINES = 5
 NOTES_TO_A_LINE = 3
-USUAL_NOTES = 3
+STRETCH = 540.0
+# What the best note of a stretch must be worth to be sent, the second best, and so on.
+BARS = (0.5 * SENDABLE, 0.6 * SENDABLE, 0.9 * SENDABLE, 1.2 * SENDABLE)
 # An item usually opens with what it is about.
 OPENING_NOTES = 2
 
 
 def superfluous(meeting: Meeting) -> Iterator[Line]:
-    """Notes that only kept the running minutes going. An item four times as long keeps twice as many."""
+    """Notes that only kept the running minutes going. Each stretch of an item keeps its best few."""
     by_item = _by_item(meeting)
     for item, every in by_item.items():
         notes = [note for note in every if note.id not in meeting.notes.edited]
         worth = _worth_in_hindsight(notes, item, meeting)
-        ranked = sorted(range(len(notes)), key=lambda place: -worth[place])
-        # An item is never left blank, but talk before the first one may be.
-        fewest = 0 if item is None and len(by_item) > 1 else 1
-        bars = [0.0] * fewest + [SENDABLE / 2] * (fewest * (USUAL_NOTES - 1)) + [SENDABLE] * len(notes)
-        fit = sorted(place for place, bar in zip(ranked, bars, strict=False) if worth[place] >= bar)
         seconds = meeting.now if item is None else meeting.agenda.seconds_used(item, meeting.now)
-        count = max(USUAL_NOTES, round(2 * math.sqrt(seconds / 60)))
-        kept = _best([notes[place] for place in fit], count, meeting)
-        yield from (note for note in notes if note not in kept)
+        # Talk before the first item is kept only if it says something, but an item is never left blank.
+        aside = item is None and len(by_item) > 1
+        kept = [] if aside else sorted(range(len(notes)), key=lambda place: worth[place])[-1:]
+        for stretch in np.array_split(
+            np.arange(len(notes)), 1 if aside else math.ceil(seconds / STRETCH) or 1
+        ):
+            ranked = sorted(stretch.tolist(), key=lambda place: -worth[place])
+            bars = [SENDABLE] * len(BARS) if aside else BARS
+            kept += [place for place, bar in zip(ranked, bars, strict=False) if worth[place] >= bar]
+        yield from (note for place, note in enumerate(notes) if place not in kept)
 
 
 def _worth_in_hindsight(notes: Sequence[Line], item: int | None, meeting: Meeting) -> list[float]:

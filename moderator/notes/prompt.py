@@ -8,8 +8,8 @@ from moderator.notes.evidence import Evidence
 from moderator.notes.names import name_pattern, short_names
 
 _OPENING = re.compile(
-    r"^(?:The group agreed|It remains open|Someone needs|.{1,60}? (?:will|said|thought|(?:was )?\w+ed(?: out)?(?= that)))"
-    r"(?: to| that)? "
+    r"^(?:The group agreed|It remains open|Someone needs|.{1,60}? (?:will|said|thought"
+    r"|(?:was )?\w+ed(?: out)?(?= that)))(?: to| that)? "
 )
 # One token each, where a real name may be long, or in a script that the writer cannot spell.
 _ALIASES = (

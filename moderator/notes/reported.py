@@ -2,16 +2,18 @@
 
 import re
 
+from moderator.notes.clarity import is_fragment
 from moderator.notes.fluency import is_common_word
 from moderator.notes.words import FUNCTION_WORDS, word_set
 
 # How a sentence opens, and the verb that reports it. The opening goes, and its hedge lives on in the verb.
 _REPORTS = {
     r"(?:I (?:\w+ly |do |just |also |still )?(?:think|feel|believe|guess|suppose|reckon)|I(?:'d| would) say"
-    r"|(?:my|our) (?:view|opinion|feeling|sense) is|in my (?:view|opinion)(?=,))(?: that| like|,)? ": "thought",
+    r"|(?:my|our) (?:view|opinion|feeling|sense) is|in my (?:view|opinion)(?=,))(?: that| like"
+    r"|,)? ": "thought",
     r"I(?:'d| would)? (?:suggest|propose|recommend)(?: that|,)? (?=we |you |the )": "suggested",
     r"(?:I(?:'m| am) (?:\w+ )?(?:concerned|worried)|my (?:\w+ )?(?:concern|worry) is) that ": "was concerned",
-    r"we said that ": "recalled",
+    r"we said (?:that )?(?=the |we )": "recalled",
     r"(?=(?:maybe |perhaps )?we (?:should|could|ought)\b)": "suggested",
     r"(?=(?:the|our) (?:\w+ )?(?:reason|idea|goal|aim|motivation|point)\b|.* because )": "explained",
     r"(?=(?:the|one|another) (?:\w+ )?(?:problem|issue|risk|downside|catch)\b)": "pointed out",
@@ -54,10 +56,22 @@ _WRITTEN_OUT = {
     r"\bwanna\b": "want to",
     r"(?<!\w)'cause\b": "because",
 }
-_ASIDE = re.compile(r",? I (?:think|guess|believe|suppose)(?:,|(?=\.$))|(?<=, )I (?:think|guess) (?:that )?")
-_NOT_A_STATEMENT = re.compile(
-    r"\?|\b(?:let's|let me|please|thanks?|sorry)\b|^(?:do|is|are|can|could|which|or|because)\b", re.I
+_PAST = {
+    "is": "was",
+    "are": "were",
+    "will": "would",
+    "can": "could",
+    "cannot": "could not",
+    "has": "had",
+    "have": "had",
+}
+_PRESENT = re.compile(rf"\b(?:{'|'.join(_PAST)})\b")
+_KEEPS_ITS_FORM = re.compile(
+    r"\b(?:to|will|would|can|cannot|could|should|must|may|might|do|does|did|a|the)"
+    r"(?: not| \w+ly| also| just)? $"
 )
+_ASIDE = re.compile(r",? I (?:think|guess|believe|suppose)(?:,|(?=\.$))|(?<=, )I (?:think|guess) (?:that )?")
+_NOT_A_STATEMENT = re.compile(r"\?|\b(?:let's|let me|please|thanks?|sorry)\b|^which\b", re.I)
 
 
 def reported(point: str) -> str | None:
@@ -67,6 +81,8 @@ def reported(point: str) -> str | None:
     openings = ((re.match(pattern, point, re.I), verb) for pattern, verb in _REPORTS.items())
     start, verb = next(((found.end(), verb) for found, verb in openings if found), (0, "said"))
     claim = point[start:] if start else _uncapitalised(point)
+    if is_fragment(claim):
+        return None
     # A hedge deep in a sentence is about only part of it, and so cannot become the verb.
     if (aside := _ASIDE.search(claim)) and (
         verb == "thought" or not re.search(",| and ", claim[: aside.start()])
@@ -88,6 +104,13 @@ def as_clause(said: str) -> str:
         text = re.sub(short, full, text)
     text = re.sub(r"\s+([,.])(?!\w)", r"\1", text).rstrip(".,;:!?… ")
     return text and f"{text}."
+
+
+def in_the_past(report: str) -> str:
+    """As an account of talk that is over: "said that the roof was sound"."""
+    return _PRESENT.sub(
+        lambda verb: verb[0] if _KEEPS_ITS_FORM.search(report[: verb.start()]) else _PAST[verb[0]], report
+    )
 
 
 def _uncapitalised(text: str) -> str:

@@ -87,6 +87,8 @@ def reconciled(meeting: Meeting, new: Line) -> list[Line] | None:
         same_breath = abs(later_by) <= SAME_BREATH
         if new.section == "action" and old.owner and new.owner and old.owner != new.owner and alike < 0.85:
             continue
+        if new.owner and new.due and (old.owner, old.due) == (new.owner, new.due) and not same_breath:
+            alike += 0.15
         if alike < (0.55 if same_breath else 0.6):
             continue
         changed = new.section == "decision" and inference(claim_of(old), claim_of(new))[1] > 0.7

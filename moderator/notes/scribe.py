@@ -7,12 +7,13 @@ from moderator.events import Notice
 from moderator.inference.seq2seq import is_loaded, seq2seq
 from moderator.inference.writers import line_writer
 from moderator.notes.check import fault_in, fault_in_copy
+from moderator.notes.clarity import points_back
 from moderator.notes.consensus import decision_wording
 from moderator.notes.due import amended_date, redated
 from moderator.notes.events import Line
 from moderator.notes.evidence import Evidence, has_pronoun_object, in_order, leans_on_context, quote, turns_of
 from moderator.notes.llm import LlmError
-from moderator.notes.points import point_of, points_back
+from moderator.notes.points import point_of
 from moderator.notes.prompt import Prompt, opening
 from moderator.notes.reported import reported
 from moderator.notes.sentences import Sentence

@@ -6,19 +6,21 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from moderator.notes.clarity import clarity
 from moderator.notes.fluency import fluency
 from moderator.notes.likeness import varied_best, vectors
 from moderator.notes.moves import Move
-from moderator.notes.points import clarity, point_of
+from moderator.notes.points import point_of
 from moderator.notes.sentences import Sentence
 from moderator.notes.tagger import tagger
 from moderator.notes.words import length, stems
 
 WORDS_TO_A_NOTE = 75
 SHORTLIST = 3
+MOST_READ = 500
 # Below this a sentence is not even a running note; below SENDABLE it is noted only for want of a better.
 LEAST_WORTH = 0.05
-SENDABLE = 0.4
+SENDABLE = 0.5
 _NOTEWORTHY = {
     Move.SAY: 1.0,
     Move.DONE: 1.0,
@@ -33,19 +35,20 @@ _NOTEWORTHY = {
 # What a reader wants first: what is proposed and why, what is wrong, who stands where, and what comes next.
 _MAIN_POINT = re.compile(
     r"\b(?:(?:problem|issue|idea|goal|aim|plan|proposal|motivation|reason|purpose|concern|benefit|advantage"
-    r"|risk|result|conclusion|deadline|status|priority|option|solution|suggestion|recommendation|preference)s?"
-    r"(?: [\w.'-]+){0,5} (?:is|are|was|would be)|propos(?:e|es|ed|ing)|recommend|suggest|prefer|in favou?r"
-    r"|(?:I|we)(?:'m|'re| am| are| would|'d)?(?: \w+)? (?:support|oppose|against|concerned|worried|rather"
-    r"|found|need|should|plan|expect|want to)|in short|to (?:recap|summari[sz]e)|bottom line|main|biggest)\b",
+    r"|risk|result|conclusion|deadline|status|priority|option|solution|suggestion|recommendation"
+    r"|preference)s?(?: [\w.'-]+){0,5} (?:is|are|was|would be)|propos(?:e|es|ed|ing)|recommend|suggest"
+    r"|prefer|in favou?r|(?:I|we)(?:'m|'re| am| are| would|'d)?(?: \w+)? (?:support|oppose|against|concerned"
+    r"|worried|rather|found|need|should|plan|expect|want to)|in short|to (?:recap|summari[sz]e)|bottom line"
+    r"|main|biggest)\b",
     re.I,
 )
 _FIGURE = re.compile(
-    r"\d|\b(?:percent|three|four|five|six|seven|eight|nine|ten|twelve|\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty"
-    r"|hundred|thousand|million|(?:Mon|Tues|Wednes|Thurs|Fri)day|weeks?|months?|because)\b"
+    r"\d|\b(?:percent|three|four|five|six|seven|eight|nine|ten|twelve|\w+teen|(?:twen|thir|for|fif|six|seven"
+    r"|eigh|nine)ty|hundred|thousand|million|(?:Mon|Tues|Wednes|Thurs|Fri)day|weeks?|months?|because)\b"
 )
 _ILLUSTRATION = re.compile(
-    r"\b(?:my (?:\w+ )?(?:mum|mom|dad|wife|husband|son|daughter|sister|brother|friend|neighbou?r|dog|cat|kid)s?"
-    r"|for (?:example|instance)|let's say|imagine|suppose|in th(?:is|at) case)\b",
+    r"\b(?:my (?:\w+ )?(?:mum|mom|dad|wife|husband|son|daughter|sister|brother|friend|neighbou?r|dog|cat"
+    r"|kid)s?|for (?:example|instance)|let's say|imagine|suppose|in th(?:is|at) case)\b",
     re.I,
 )
 
@@ -53,8 +56,9 @@ _ILLUSTRATION = re.compile(
 def noteworthy(
     sentences: Sequence[Sentence], count: int, english: bool, topic: str = "", known: Sequence[str] = ()
 ) -> dict[Sentence, float]:
-    """Up to `count` that are clear, matter to the talk and its `topic`, and are not `known`; and their worth."""
+    """Up to `count`, with their worth, that are clear, bear on the talk and `topic`, and are not `known`."""
     # Whole meetings are skimmed too, so the models read only the most promising sentences.
+    sentences = sorted(sentences, key=lambda sentence: -_fullness(sentence))[:MOST_READ]
     named = frozenset(stems(topic))
     promise = {
         sentence: _promise(sentence, named) if english else _fullness(sentence) for sentence in sentences
@@ -70,7 +74,7 @@ def noteworthy(
     worth = np.array([rated[sentence] for sentence in shortlist], np.float32) * bearing
     if known:
         worth *= 1 - 2.5 * ((rows @ vectors(known, english).T).max(axis=1, initial=0.6) - 0.6)
-    count = min(count, max(1, int((worth >= 0.7 * SENDABLE).sum())))
+    count = min(count, max(1, int((worth >= 0.6 * SENDABLE).sum())))
     return {shortlist[place]: round(float(worth[place]), 3) for place in varied_best(rows, worth, count)}
 
 

@@ -32,7 +32,7 @@ from moderator.notes.scribe import Scribe, quoted
 from moderator.notes.selection import noteworthy, portions
 from moderator.notes.sentences import Sentence, sentences_of
 from moderator.notes.settings import DEFAULT_SETTINGS, WriterSettings
-from moderator.notes.subjects import with_subject
+from moderator.notes.subjects import is_bare, with_subject
 from moderator.notes.summariser import summariser_for
 from moderator.notes.tagger import WEIGHTS, tagger
 
@@ -185,7 +185,7 @@ class NotesStage:
     def _record(self, evidence: Evidence) -> Iterator[Event]:
         if self._is_new(evidence.id):
             line = self._written(evidence)
-            if (ended := reconciled(self._meeting, line)) is not None:
+            if not is_bare(line, evidence) and (ended := reconciled(self._meeting, line)) is not None:
                 yield from (LineWithdrawn(id=old.id) for old in ended)
                 yield line
 

@@ -4,11 +4,12 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+from moderator.notes.clarity import is_garbled, is_housekeeping
 from moderator.notes.due import due_in
 from moderator.notes.evidence import Evidence, gather
 from moderator.notes.moves import TASK_MOVES, Move
 from moderator.notes.names import person_given_task
-from moderator.notes.points import first_clauses, is_garbled, is_housekeeping, tidied
+from moderator.notes.points import first_clauses, tidied
 from moderator.notes.reported import as_clause
 from moderator.notes.sentences import Sentence
 from moderator.notes.tagger import tagger
@@ -30,7 +31,7 @@ _ERRANDS = word_set("""
     add announce arrange ask book buy call cancel chase check circulate clarify collect compile confirm
     contact coordinate create deploy distribute document draft e-mail email file finalise finalize find
     finish fix follow forward implement inform investigate invite mail merge message notify order organise
-    organize pay phone ping post prepare print publish raise reach refund release remind renew report
+    organize pay phone ping post prepare print publish put raise reach refund release remind renew report
     research reschedule review revise ring schedule send set sign submit test update upload verify write
 """)
 _IN_THE_ROOM = re.compile(
@@ -38,7 +39,7 @@ _IN_THE_ROOM = re.compile(
     r"|think|leave|continue|move on|close|wait|assume|repeat|admit|agree|come back|get (?:to|back to th)|draw"
     r"|rub|invite \w+ to (?:discuss|speak|talk)|(?:take|make) (?:the |some )?(?:notes|minutes)|give (?:an|a"
     r" quick) (?:update|overview)|recap|not)\b|.*\b(?:right now|while we|this meeting|before we start"
-    r"|note.?taking|in a (?:second|minute|moment)|presentations?|whiteboard)\b",
+    r"|note.?taking|in a (?:second|minute|moment)|presentations?|whiteboard|draw)\b",
     re.I,
 )
 _CALL_FOR_HELP = re.compile(
@@ -56,7 +57,7 @@ def promises(sentence: Sentence) -> bool:
     found = _TASK.search(sentence.gist)
     return bool(
         found
-        and re.search(r"\b(?:I|we)(?:'ll| will)\b", sentence.gist[: found.start("task")])
+        and re.search(r"\b(?:I|[Ww]e)(?:'ll| will)\b", sentence.gist[: found.start("task")])
         and found["verb"] in _ERRANDS
         and due_in(sentence.text)
         and not re.search(r"\b(?:if|would|suppose|imagine)\b|\?", sentence.text, re.I)
@@ -71,7 +72,9 @@ def is_for_later(action: Evidence, sure: bool) -> bool:
     if not (action.owner or wanted):
         return False
     if not (form := _TASK.search(text)):
-        return bool(dated or (sure and action.support and tagger().move(action.focus) == Move.REQUEST))
+        asked = action.support and tagger().move(action.focus) == Move.REQUEST
+        personal = re.search(r"\b(?:I|me|we|you)\b", text, re.I) or action.owner != action.focus.speaker
+        return bool(personal and not _IN_THE_ROOM.match(text) and (dated or (sure and asked)))
     task, verb = form["task"], form["verb"].lower()
     if not dated and (_IN_THE_ROOM.match(re.sub(f"^{_ADVERBS}", "", task)) or is_housekeeping(task)):
         return False
@@ -131,6 +134,14 @@ def action_at(sentences: Sequence[Sentence], index: int, speakers: Collection[st
     moves = tagger().moves(focus)
     move = max(TASK_MOVES, key=lambda task: float(moves[task]))
     named = person_given_task(focus.gist, speakers)
+    # In "we'll announce that Orion will close", Orion is given no task.
+    form = _TASK.search(focus.gist)
+    if (
+        named not in speakers
+        and form
+        and re.search(r"\b(?:I|[Ww]e)(?:'ll| will),? $", focus.gist[: form.start("task")])
+    ):
+        named = None
     support = []
     own = re.search(r"\b(?:I|me|my)\b", focus.text, re.I)
     if move == Move.COMMIT and (own or not (named in speakers or re.search(r"\byou\b", focus.text, re.I))):

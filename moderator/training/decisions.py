@@ -15,7 +15,8 @@ from moderator.inference.text_encoders import ENTAILMENT, TAGGER_LAYERS
 from moderator.notes.moves import Move
 from moderator.notes.tagger import OUTCOMES, Tagger, in_context
 from moderator.notes.words import length
-from moderator.training.corpus_meetings import corpus_passage, linked_meetings
+from moderator.training.corpus_meetings import corpus_passage, linked_meetings, training_records
+from moderator.training.digest import train_digest
 from moderator.training.exchanges import exchange, ratification
 from moderator.training.fluency import corpus_sentences, train_fluency
 from moderator.training.handouts import train_handouts
@@ -43,6 +44,7 @@ def train_decisions(data: Path, out: Path, sentences: int, seed: int) -> None:
         [each for each, record in zip(meetings, records, strict=True) if record["corpus"] == "ami"], out
     )
     train_fluency(*corpus_sentences(data), out, seed)
+    train_digest(training_records(data, "qmsum")[::3], out)
     train_moves(move_examples(meetings, sentences, Random(seed)), out, seed)
     train_outcomes(Tagger(out), meetings, sentences // 2, out, seed)
 

@@ -98,3 +98,10 @@ def test_the_command_prints_one_object_a_question():
     )
     assert second["turns"] == []
     assert "0:30" in CliRunner().invoke(app, ["last", "How old is the thermostat?"]).stdout
+
+
+def test_a_broad_question_gets_an_account_in_reported_speech(without_notes):
+    answer = ask(without_notes, "Summarise the discussion about the greenhouse heater.")
+    assert answer.text.startswith("The group discussed the greenhouse heater. ")
+    assert "Theo Brandt said that the greenhouse heater failed twice" in answer.text and 3 in answer.turns
+    assert "Harriet" not in ask(without_notes, "What did they say about Harriet's greenhouse heater?").text

@@ -64,3 +64,10 @@ def test_the_fallback_quote_brings_what_it_leans_on():
     script = "Ben: So, um, the the contract is ready.\nAna: Okay, I'll send it."
     line = quoted(evidence_of("action", script, owner="Ana"))
     assert (line.text, line.turns) == ("Ben: “The contract is ready.” Ana: “I'll send it.”", [1, 2])
+
+
+def test_scraps_of_two_clauses_and_a_lost_condition_are_caught():
+    said = "Ana: The depot roof leaks badly every winter, so the spare tyres rot in the back store."
+    assert fault(said, "Ana said that the depot leaks tyres.") == "object"
+    said = "Ana: I'll call the bank, and if they agree, close the account."
+    assert fault(said, "Ana will call the bank and close the account.", "action", owner="Ana") == "modality"

@@ -2,14 +2,22 @@ import gzip
 import json
 from random import Random
 
+import numpy as np
 import pytest
 
+from moderator.notes.digest import candidates
+from moderator.notes.fluency import shapes
+from moderator.notes.handouts import handed_out
+from moderator.notes.locate import Search
 from moderator.notes.moves import Move
-from moderator.notes.sentences import Sentence
+from moderator.notes.sentences import Sentence, sentences_of
 from moderator.notes.tagger import Tagger
 from moderator.training import decisions
-from moderator.training.corpus_meetings import corpus_passage, training_records
+from moderator.training.corpus_meetings import corpus_passage, training_records, turns_of_record
+from moderator.training.digest import train_digest
 from moderator.training.exchanges import exchange
+from moderator.training.fluency import train_fluency
+from moderator.training.handouts import train_handouts
 from moderator.training.passages import read_passage, written_passages
 from moderator.training.writer_pairs import Pair, passage_pairs
 
@@ -50,3 +58,25 @@ def test_corpus_meetings_are_weakly_labelled_and_held_out_ones_skipped(tmp_path)
     task, nod = corpus_passage(kept).labels
     assert kept["id"] == "ES2005a" and (task.section, task.salience) == ("action", 1.0)
     assert Move.NOD in nod.moves and Move.COMMIT not in nod.moves
+
+
+def test_the_small_models_can_be_fitted_and_read_back(tmp_path):
+    passage = read_passage(
+        "Ana chat: Good morning.\nAna assign: You'll draw the case. => Bo will draw the case."
+    )
+    train_handouts([passage] * 5, tmp_path)
+    assert [each.focus for each in handed_out(passage.sentences, {"Ana"}, tmp_path)] == passage.sentences[1:]
+
+    prose, talk = "The roof of the gym is in need of repair.", "So the the I it was like and um of."
+    train_fluency([prose] * 20, [talk] * 20, tmp_path, seed=0)
+    weight = np.load(tmp_path / "fluency.npz")["weight"]
+    assert weight[shapes(prose)].sum() > weight[shapes(talk)].sum()
+
+    said = ["The gym roof leaks badly every winter.", "My cousin plays golf on Sundays."]
+    record = {
+        "meeting_transcripts": [{"speaker": "Ana", "content": text} for text in said],
+        "specific_query_list": [{"query": "Summarise the talk about the roof.", "answer": said[0]}],
+    }
+    train_digest([record], tmp_path)
+    search = Search(sentences_of(turns_of_record(record)), "The roof?", ["", ""], reranked=False)
+    assert (candidates(search)[1] @ np.load(tmp_path / "digest.npy")).argmax() == 0
