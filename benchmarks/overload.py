@@ -19,13 +19,13 @@ from benchmarks.scores import word_error_rate
 from moderator.agenda.stage import AgendaStage
 from moderator.audio import RATE
 from moderator.events import Health
+from moderator.hearing import Hearing
 from moderator.journal import Journal
 from moderator.paths import bundled
 from moderator.pipeline import run_meeting
 from moderator.sources.channel import BLOCK
 from moderator.sources.microphone import LiveSound
 from moderator.speech.settings import SpeechSettings
-from moderator.speech.stream import SpeechStream
 from moderator.speech.transcriber import Transcriber
 from moderator.store import SPOOL, Store
 
@@ -65,7 +65,7 @@ def main():
         journal = Journal(Store.create("Overload", "microphone", []))
         journal.listeners.append(note)
         sound = LiveSound(PlayedChannel(), None, journal.store.folder / SPOOL)
-        asyncio.run(run_meeting(journal, SpeechStream(sound, journal, SpeechSettings()), AgendaStage, None))
+        asyncio.run(run_meeting(journal, Hearing(journal, SpeechSettings(), sound, 0.0), AgendaStage, None))
     for seconds, lag, megabytes in reports[::20]:
         print(f"{seconds:4.0f} s: {lag:4.1f} s behind, {megabytes:.0f} MB")
     text = " ".join(turn.text for turn in journal.meeting.turns.values())

@@ -6,9 +6,10 @@ It imports those late: they are slow to import, and a transcript needs none of t
 import asyncio
 import threading
 
-from moderator.events import Control, End, Notice, Record
+from moderator.events import Control, Notice
 from moderator.journal import Journal
 from moderator.sources.source import Emit, Sound, Source
+from moderator.sources.steering import start_sound, steer_sound
 from moderator.speech.models import whisper
 from moderator.speech.settings import SpeechSettings
 
@@ -37,23 +38,6 @@ def speech_notices(settings: SpeechSettings) -> list[Notice]:
     return [Notice(subject="voices", text=text)]
 
 
-def start_sound(sound: Sound, journal: Journal) -> None:
-    loop = asyncio.get_running_loop()
-
-    def tell(notice: Notice) -> None:
-        loop.call_soon_threadsafe(journal.announce, notice)
-
-    sound.start(tell)
-
-
-def steer_sound(sound: Sound, control: Control) -> None:
-    """What cannot wait for the models: the end, and going off the record."""
-    if isinstance(control, End):
-        sound.stop()
-    elif isinstance(control, Record):
-        sound.on_record = control.on
-
-
 class Hearing:
     def __init__(self, journal: Journal, settings: SpeechSettings, sound: Sound, origin: float) -> None:
         self._journal, self._settings, self._sound, self._origin = journal, settings, sound, origin
@@ -68,11 +52,10 @@ class Hearing:
     async def run(self, emit: Emit) -> None:
         if self._sound.live:
             start_sound(self._sound, self._journal)
-            # The stream would start it again.
-            self._sound.start = lambda tell: None  # type: ignore[method-assign]
         try:
             self._stream = await asyncio.to_thread(self._load)
-            self._sound.on_record = self._journal.meeting.on_record
+            if not self._sound.live:
+                start_sound(self._sound, self._journal)
             for control in self._missed:
                 self._stream.obey(control)
             await self._stream.run(emit)
@@ -80,11 +63,10 @@ class Hearing:
             self._sound.stop()
 
     def obey(self, control: Control) -> None:
+        steer_sound(self._sound, control)
         if self._stream:
             self._stream.obey(control)
-            return
-        steer_sound(self._sound, control)
-        if not isinstance(control, Record):
+        else:
             self._missed.append(control)
 
     def _load(self) -> Source:

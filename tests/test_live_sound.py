@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from moderator.agenda.stage import AgendaStage
 from moderator.audio import RATE, silence
 from moderator.events import Record, Strike, Turn
+from moderator.hearing import Hearing
 from moderator.journal import Journal
 from moderator.pipeline import run_meeting
 from moderator.sources import channel
@@ -22,7 +23,6 @@ from moderator.sources.recording import Recording
 from moderator.sources.sound_devices import SoundDevice
 from moderator.sources.spool import SECONDS_IN_MEMORY, Spool
 from moderator.speech.settings import SpeechSettings
-from moderator.speech.stream import SpeechStream
 from moderator.store import Store
 from tests.commands import bytes_under, example_sound
 
@@ -107,7 +107,8 @@ def test_a_device_at_the_wrong_rate_is_reported_and_opened_again(monkeypatch):
 class Backlog:
     """Live sound that has all arrived already, as it would have behind a slow recogniser."""
 
-    live, paced, on_record, level = True, True, True, 0.0
+    live = paced = overhears = on_record = True
+    level = 0.0
 
     def __init__(self, sound):
         self.heard = len(sound) / RATE
@@ -115,6 +116,9 @@ class Backlog:
 
     def start(self, tell):
         pass
+
+    def talkers(self, start, end):
+        return {}
 
     def read(self):
         return next(self.blocks, None)
@@ -130,7 +134,7 @@ def hold_meeting(sound, listener=lambda journal, event: None, notes=None, **spee
         async def main():
             loop = asyncio.get_running_loop()
             journal.listeners += [events.append, lambda event: loop.call_soon(listener, journal, event)]
-            stream = SpeechStream(Backlog(sound), journal, SpeechSettings(**speech))
+            stream = Hearing(journal, SpeechSettings(**speech), Backlog(sound), 0.0)
             await run_meeting(journal, stream, AgendaStage, notes)
 
         asyncio.run(main())
@@ -142,7 +146,7 @@ def text_of(journal):
 
 
 def test_under_overload_partials_go_lag_shows_and_speech_stays():
-    journal, events = hold_meeting(np.concatenate([example_sound(14, 43), silence(5 * RATE)]))
+    journal, events = hold_meeting(np.concatenate([example_sound(0, 60), silence(5 * RATE)]))
     assert not [event for event in events if event.type == "partial"]
     assert max(event.lag for event in events if event.type == "health") > 4
     assert all(word in text_of(journal) for word in ("builders", "roof", "middle of march"))

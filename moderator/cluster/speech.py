@@ -12,10 +12,10 @@ from moderator.audio import RATE, Samples, silence
 from moderator.cluster.lease import Lease
 from moderator.cluster.messages import SLOTS_A_SECOND, Opening, Parcel, Report, Talkers, slots_in
 from moderator.events import Control, End, Strike, Tick, Turn
-from moderator.hearing import start_sound, steer_sound
 from moderator.journal import Journal
 from moderator.scheduling import in_turn
 from moderator.sources.source import Emit, Sound
+from moderator.sources.steering import start_sound, steer_sound
 from moderator.speech.settings import SpeechSettings
 from moderator.store import VOICE_PRINTS
 

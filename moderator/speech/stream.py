@@ -10,7 +10,7 @@ from moderator import kept_audio
 from moderator.audio import RATE, Samples
 from moderator.clock import timestamp
 from moderator.errors import UserError
-from moderator.events import Control, End, Event, Health, Notice, Partial, Record, Strike, Tick, Turn
+from moderator.events import Control, Event, Health, Notice, Partial, Record, Strike, Tick, Turn
 from moderator.journal import Journal
 from moderator.scheduling import PROVISIONAL, SPEECH, in_turn
 from moderator.sources.source import Emit, Sound
@@ -38,6 +38,8 @@ class _Step:
 
 
 class SpeechStream:
+    """`Hearing` makes one once the models are loaded, and starts, steers and stops its sound."""
+
     def __init__(self, sound: Sound, journal: Journal, settings: SpeechSettings, origin: float = 0.0) -> None:
         self._sound = sound
         # Waiting for sound must not take a thread that other meetings share.
@@ -58,7 +60,6 @@ class SpeechStream:
         self._failures = 0
         self._settling = False
         self._struck: list[tuple[float, float]] = []
-        sound.on_record = journal.meeting.on_record
 
     @property
     def lag(self) -> float:
@@ -69,12 +70,6 @@ class SpeechStream:
         return max(0.0, self._origin + self._sound.heard - self._settled_to - LONG_STEP * FRAME / RATE)
 
     async def run(self, emit: Emit) -> None:
-        loop = asyncio.get_running_loop()
-
-        def tell(notice: Notice) -> None:
-            loop.call_soon_threadsafe(self._journal.announce, notice)
-
-        self._sound.start(tell)
         try:
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(self._cut())
@@ -84,15 +79,11 @@ class SpeechStream:
                 for task in showing:
                     task.cancel()
         finally:
-            self._sound.stop()
             self._reader.shutdown(wait=False)
 
     def obey(self, control: Control) -> None:
         match control:
-            case End():
-                self._sound.stop()
             case Record():
-                self._sound.on_record = control.on
                 self._last_word = control.at
                 paused = self._journal.meeting.notices.get("paused")
                 if control.on and paused and paused.level == "warning":

@@ -8,12 +8,12 @@ from contextlib import asynccontextmanager
 import numpy as np
 from aiohttp import web
 
-from moderator.audio import from_pcm, to_pcm
+from moderator.audio import from_pcm
 from moderator.events import Control, Ended
-from moderator.hearing import steer_sound
 from moderator.journal import Journal
 from moderator.runner import Hear
 from moderator.settings import Settings
+from moderator.sources.steering import steer_sound
 from moderator.store import Store
 
 
@@ -77,9 +77,6 @@ class Hosted:
         heard, wanted = mix[mix != 0], from_pcm(b"".join(pcms))
         # The spool's files round by a step.
         return len(heard) == len(wanted) and np.allclose(heard, wanted, atol=1e-4)
-
-    def is_seamless(self):
-        return b"\0\0\0\0" not in to_pcm(np.concatenate(self.blocks)).strip(b"\0")
 
     def talkers(self):
         return set(self.sound.talkers(0, self.sound.heard))
