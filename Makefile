@@ -1,16 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+FOR_TESTS := .venv/installed-for-tests
+PLUGINS := $(wildcard plugins/*/pyproject.toml)
 
 .PHONY: demo test lint setup gpu
 
 demo: setup
 	$(BIN)/moderator demo
 
-test: setup
-	$(BIN)/pytest
+test: setup $(FOR_TESTS)
+	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
-lint: $(INSTALLED)
+lint: $(FOR_TESTS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -27,5 +29,9 @@ gpu: setup
 
 $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install -c constraints.txt -e ".[dev]"
+	$(BIN)/pip install -c constraints.txt -e .
+	touch $@
+
+$(FOR_TESTS): $(INSTALLED) $(PLUGINS)
+	$(BIN)/pip install -c constraints.txt -e ".[dev]" $(addprefix -e ,$(dir $(PLUGINS)))
 	touch $@
