@@ -91,6 +91,11 @@ def is_ruling(sentences: Sequence[Sentence], index: int) -> bool:
     )
 
 
+def is_opposed(sentences: Sequence[Sentence], index: int) -> bool:
+    """Whether someone goes on to object, or the motion is lost or withdrawn."""
+    return any(_FAILS.search(later.text) for later in sentences[index : index + 1 + PROPOSAL_REACH])
+
+
 def calls_for_consensus(sentence: Sentence) -> bool:
     return bool(_CALL.search(sentence.gist))
 
@@ -98,9 +103,7 @@ def calls_for_consensus(sentence: Sentence) -> bool:
 def carried(sentences: Sequence[Sentence], index: int) -> Evidence | None:
     """For "hearing none" and the like: the decision, in the words in which it was last asked for."""
     closing = sentences[index]
-    if closing.text.endswith("?") or not _CLOSES.search(tidied(closing.gist)):
-        return None
-    if any(_FAILS.search(later.text) for later in sentences[index : index + PROPOSAL_REACH]):
+    if closing.text.endswith("?") or not _CLOSES.search(tidied(closing.gist)) or is_opposed(sentences, index):
         return None
     # "Let's do that" is about what was just said, but "hearing none" may end minutes of questions.
     first = 0 if _FORMAL.search(closing.text) else max(0, index - PROPOSAL_REACH)

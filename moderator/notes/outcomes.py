@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 
-from moderator.notes.consensus import calls_for_consensus, carried, is_ruling
+from moderator.notes.consensus import calls_for_consensus, carried, is_opposed, is_ruling
 from moderator.notes.events import Section
 from moderator.notes.evidence import Evidence, gather
 from moderator.notes.moves import Move
@@ -99,6 +99,8 @@ def _decision(sentences: Sequence[Sentence], index: int) -> Evidence | None:
     if _ONLY_NEWS.search(sentence.text) or (
         not ours and re.match(r"(?:Was|Were|Did|Is|Has) ", sentence.gist)
     ):
+        return None
+    if not announced and is_opposed(sentences, index):
         return None
     if announced:
         answered = any(later in assent for later in following[:3])

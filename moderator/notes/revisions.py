@@ -105,7 +105,9 @@ def reconciled(meeting: Meeting, new: Line) -> list[Line] | None:
 
 def is_recorded(evidence: Evidence, meeting: Meeting) -> bool:
     """Whether a closing word only confirms what was taken down when it was asked for."""
-    keys = (key_of(line.id) for line in meeting.notes.section(evidence.section)[-MOST_COMPARED:])
+    if evidence.section != "decision" or not evidence.wording:
+        return False
+    keys = (key_of(line.id) for line in meeting.notes.section("decision")[-MOST_COMPARED:])
     return any(key and evidence.sentences[0].key <= key <= evidence.focus.key for key in keys)
 
 

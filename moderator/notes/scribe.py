@@ -48,7 +48,8 @@ class Scribe:
         if copy and (evidence.wording or (plain and not self.chosen)):
             return copy
         if evidence.section == "note" and not (self.chosen or _needs_context(evidence)):
-            return quoted(_pointed(evidence))
+            point = replace(evidence.focus, text=point_of(evidence.focus.gist))
+            return quoted(Evidence("note", point))
         if self.chosen or not hurried or is_loaded():
             for text in filter(None, self._drafts(evidence, background, last_resort=not copy)):
                 if line := self.checked(text, evidence):
@@ -99,10 +100,6 @@ class Scribe:
 
 def _needs_context(note: Evidence) -> bool:
     return bool(note.context) and points_back(point_of(note.focus.gist))
-
-
-def _pointed(note: Evidence) -> Evidence:
-    return replace(note, focus=replace(note.focus, text=point_of(note.focus.gist)), context=())
 
 
 def _wording(evidence: Evidence) -> str | None:

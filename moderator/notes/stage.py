@@ -45,7 +45,7 @@ REPLIES = 4
 TANGENT_MARGIN = 15.0
 NOTE_MARGIN = -7.0
 RELATED = 0.35
-# Loading the writer costs more than hearing a clip this short, whose notes are as clear in its own words.
+# Loading the writer costs more than hearing a clip this short, so its notes do without.
 SHORT_CLIP = 100.0
 
 NOT_ENGLISH = Notice(
@@ -85,7 +85,7 @@ class NotesStage:
         noted = max((turn for line, (turn, _) in keys.items() if line.startswith("note")), default=-1)
         # An overview shows that the minutes were finished up to the time it was written.
         finished = min((line.at for line in self._own_lines() if line.section == "summary"), default=-1.0)
-        self._closed = finished >= 0
+        self._closed = finished >= 0 and all(turn.end <= finished for turn in meeting.turns.values())
         noted = max([noted, *(turn.id for turn in meeting.turns.values() if turn.end <= finished)])
         judged = max((turn for turn, _ in keys.values()), default=-1)
         self._context.verbatim = [turn for turn in meeting.turns if turn > noted]
@@ -96,6 +96,7 @@ class NotesStage:
         match event:
             case Turn():
                 if turn := self._meeting.turns.get(event.id):
+                    self._closed = False
                     self._speakers.add(turn.speaker)
                     self._unjudged.append(turn.id)
                     self._context.verbatim.append(turn.id)
@@ -179,7 +180,7 @@ class NotesStage:
                     yield LineWithdrawn(id=undone.id)
             if evidence and evidence.id in again:
                 yield self._written(evidence)
-            elif evidence and not (evidence.wording and is_recorded(evidence, meeting)):
+            elif evidence and not is_recorded(evidence, meeting):
                 yield from self._record(evidence)
 
     def _record(self, evidence: Evidence) -> Iterator[Event]:
@@ -188,6 +189,9 @@ class NotesStage:
             if not is_bare(line, evidence) and (ended := reconciled(self._meeting, line)) is not None:
                 yield from (LineWithdrawn(id=old.id) for old in ended)
                 yield line
+                # A task that is found only at the close may have been taken for a note.
+                if (note := Evidence("note", evidence.focus).id) in self._meeting.notes.lines:
+                    yield LineWithdrawn(id=note)
 
     def _handed_out(self) -> Iterator[Evidence]:
         meeting = self._meeting
@@ -243,11 +247,12 @@ class NotesStage:
 
     def _written(self, evidence: Evidence) -> Line:
         meeting, is_note = self._meeting, evidence.section == "note"
-        if is_english(meeting):
-            background = [line.text for line in self._context.summary()]
-            line = self._scribe.write(evidence, background, hurried=is_note and meeting.now < SHORT_CLIP)
-        else:
+        if not is_english(meeting):
             line = quoted(evidence)
+        elif is_note and meeting.now < SHORT_CLIP:
+            line = Scribe.copied(evidence) or quoted(evidence)
+        else:
+            line = self._scribe.write(evidence, [line.text for line in self._context.summary()])
         line = line if is_note else with_subject(line, evidence, meeting)
         return line.model_copy(update={"item": meeting.agenda.item_at(evidence.focus.start)})
 

@@ -19,7 +19,8 @@ LEAST_USES = 2
 
 def corpus_sentences(data: Path) -> tuple[list[str], list[str]]:
     """Edited prose, from parliaments' records and QMSum's answers; and talk as it was spoken."""
-    prose, talk = [], []
+    prose: list[str] = []
+    talk: list[str] = []
     for record in training_records(data, "qmsum"):
         said = [tidied(sentence.gist) for sentence in sentences_of(turns_of_record(record))]
         (prose if record["domain"] == "Committee" else talk).extend(said)

@@ -34,8 +34,8 @@ def test_speech_is_reported_only_where_the_people_stay_clear(said, report):
 
 
 def test_the_past_leaves_infinitives_and_nouns_alone():
-    assert in_the_past("said that the can is empty and they will have to have one.") == (
-        "said that the can was empty and they would have to have one."
+    assert in_the_past("said that the can leaks, it is empty and they will have to have one.") == (
+        "said that the can leaks, it was empty and they would have to have one."
     )
 
 
