@@ -2,6 +2,8 @@
 
 import io
 import json
+import random
+import re
 import zipfile
 from datetime import UTC, datetime
 
@@ -270,6 +272,28 @@ def test_bad_files_get_one_sentence(read, name):
     content, cause = BAD_FILES[name]
     with pytest.raises(UserError, match=rf"^\S*{name} [^\n]*{cause}[^\n]*\.$"):
         read(name, content())
+
+
+WHOLE_FILES = {
+    "a.csv": "Topic,Start,End,Minutes,Owner\nRoof,10:00,10:10,10,Ana\nDrains,10:10,,5,Ben\n",
+    "a.json": '{"title": "A", "who": ["Ana"], "items": [{"title": "B", "minutes": 5, "details": ["x"]}]}',
+    "a.yaml": "title: A\nwho:\n- name: Ana\nitems:\n- Roof: &r {owner: Ana}\n- title: B\n  items: [*r]\n",
+    "a.html": "<html><h1>A</h1><ol><li>Roof<ul><li>x</ul></ol><table><tr><td>B<td>5 min</table></html>",
+    "a.ics": invitation(f"{WEEKLY}\r\nEXDATE;{MONDAY}\r\nATTENDEE;CN=Ana:mailto:a@b\r\nDESCRIPTION:- Roof"),
+}
+
+
+@pytest.mark.parametrize("name", WHOLE_FILES)
+def test_a_file_with_pieces_moved_or_lost_gives_an_agenda_or_one_sentence(read, name):
+    chance = random.Random(name)
+    for _ in range(60):
+        pieces = re.findall(r"\w+|\W", WHOLE_FILES[name])
+        for _ in range(chance.randint(1, 3)):
+            pieces[chance.randrange(len(pieces))] = chance.choice(["", "", "[]", "{}", "0", *pieces])
+        try:
+            assert all(item.title.strip() for item in read(name, "".join(pieces)).items)
+        except UserError as error:
+            assert name in str(error) and "\n" not in str(error)
 
 
 def test_missing_file_and_folder(tmp_path):

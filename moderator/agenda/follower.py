@@ -46,11 +46,10 @@ class Follower:
         self._novelty = Novelty(ear.space)
         self._matcher = Matcher(ear.space, ear.vector, items)
         self.announcements = Announcements(ear.space, items)
-        self.jargon = Jargon(ear.space, items)
+        self.jargon = Jargon()
 
     def describe(self, items: Sequence[AgendaItem]) -> None:
         self._matcher.describe(items)
-        self.jargon.describe(items)
         self.announcements = Announcements(self.ear.space, items)
         self.tracker.resize(len(items))
         self._as_trained.resize(len(items))

@@ -3,31 +3,24 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from moderator.agenda.events import Tangent
-from moderator.agenda.model import AgendaItem
-from moderator.agenda.space import Heard, Space, stems_of
+from moderator.agenda.space import Heard, stems_of
 
 LEAST_RARITY = 0.8
 
 
 class Jargon:
-    def __init__(self, space: Space, items: Sequence[AgendaItem]) -> None:
-        self._space = space
+    def __init__(self) -> None:
         self._first_said: dict[str, float] = {}
         self._names: set[str] = set()
-        self.describe(items)
-
-    def describe(self, items: Sequence[AgendaItem]) -> None:
-        agenda = " ".join(text for item in items for text in (item.title, *item.details))
-        self._first_said |= dict.fromkeys(_rare(self._space.weighted_words(agenda)), -1.0)
 
     def hear(self, heard: Heard) -> None:
         self._names.update(word for speaker in heard.passage.speakers for word in stems_of(speaker))
-        for word in _rare(heard.words):
+        for word in _rare(heard):
             self._first_said.setdefault(word, heard.passage.start)
 
     def used_in(self, talk: Sequence[Heard], tangents: Collection[Tangent]) -> set[str]:
-        """The terms in `talk` that the agenda or earlier talk brought in. Tangents bring in none."""
-        said = {word for heard in talk for word in _rare(heard.words)} - self._names
+        """The terms in `talk` that earlier talk brought in. Tangents bring in none."""
+        said = {word for heard in talk for word in _rare(heard)} - self._names
         return {
             word
             for word in said
@@ -36,5 +29,5 @@ class Jargon:
         }
 
 
-def _rare(words: dict[str, float]) -> Iterable[str]:
-    return (word for word, rarity in words.items() if rarity > LEAST_RARITY)
+def _rare(heard: Heard) -> Iterable[str]:
+    return (word for word, rarity in heard.words.items() if rarity > LEAST_RARITY)

@@ -22,7 +22,7 @@ from moderator.meeting import Meeting
 SHORTEST_SECONDS = 25.0
 # Long meetings go into detail that no agenda names, so talk about work must last this share of the meeting
 # so far, or this long, before it is a tangent.
-WORK_SHARE, WORK_SECONDS = 0.05, 65.0
+WORK_SHARE, WORK_SECONDS = 0.05, 55.0
 # Talk about work that uses this many of the meeting's own terms is a detail of its business.
 TERMS_OF_DETAIL = 3
 # Talk that leaves the agenda again this soon is still the same tangent.

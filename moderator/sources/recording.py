@@ -36,11 +36,11 @@ class Recording:
                 file = opened.enter_context(path.open("rb"))
             try:
                 # Given an open file and no protocol, FFmpeg cannot follow a playlist to files or addresses.
-                self._container = opened.enter_context(
-                    av.open(file, options={"protocol_whitelist": "none"}, metadata_errors="ignore")
-                )
+                options = {"protocol_whitelist": "none"}
+                self._container = av.open(file, "r", options=options, metadata_errors="ignore")
             except (av.FFmpegError, OSError) as error:
                 raise UserError(f"{path} is not a recording or a transcript, or it is damaged.") from error
+            opened.callback(self._container.close)
             if not self._container.streams.audio:
                 raise UserError(f"{path} has no sound in it.")
             self._stream = self._container.streams.audio[0]
