@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from moderator.calls.page import CallPage, Message, Sight
 
-SECONDS_TO_OPEN = 10.0
+SECONDS_TO_OPEN = 20.0
 SECONDS_BETWEEN_OPENINGS = 4.0
 SECONDS_TO_LOAD = 1.0
 SECONDS_TO_ARRIVE = 10.0

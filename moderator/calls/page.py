@@ -108,7 +108,7 @@ class CallPage:
 
     async def look(self) -> Sight:
         whole: dict[str, Any] = {}
-        found = {}
+        found: dict[ControlName, tuple[Frame, str]] = {}
         for frame, seen in await self._ask("look"):
             found |= {name: (frame, selector) for name, selector in seen["controls"].items()}
             for key, value in seen.items():

@@ -31,7 +31,7 @@ EARLY = timedelta(minutes=1)
 SECONDS_BEFORE_REJOINING = (1, 5, 15, 30, 60)
 # A stay this long earns a fresh set of attempts.
 STEADY_SECONDS = 120
-SECONDS_FOR_FAREWELL = 5
+SECONDS_FOR_FAREWELL = 10
 # A page keeps its sound through a stall, so the mix should wait for it rather than fill in silence.
 SECONDS_OF_STALL = 5.0
 SCREENSHOT = "refusal.png"
@@ -153,7 +153,7 @@ class CallSource:
                 self._stay = Stay(page, door, self._journal, self._call.settings)
                 outcome = await self._unless_stopped(self._stay.run(self._sound, self._chat))
                 if outcome != "lobby":
-                    return "lost" if outcome == "dropped" else outcome, ""
+                    return outcome, ""
                 self._stay = None
         except NotAdmitted as refusal:
             picture = await page.screenshot(self._journal.store.folder / SCREENSHOT)
@@ -169,7 +169,7 @@ class CallSource:
             await door.hang_up()
 
     async def _post(self, text: str) -> bool:
-        return await self._stay.pane.post(text) if self._stay else False
+        return await self._stay.post(text) if self._stay else False
 
     async def _unless_stopped(self, work: Coroutine[Any, Any, T]) -> T:
         task, stop = asyncio.create_task(work), asyncio.create_task(self._stopped.wait())

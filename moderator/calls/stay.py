@@ -2,11 +2,11 @@
 
 import asyncio
 import time
-from typing import Literal
 
 from moderator.calls.chat import ChatModerator
 from moderator.calls.chat_pane import ChatPane
 from moderator.calls.door import Door
+from moderator.calls.events import Presence
 from moderator.calls.page import CallPage, PageLost, Sight, foremost
 from moderator.calls.settings import CallSettings
 from moderator.calls.tracks import Tracks
@@ -24,12 +24,10 @@ SECONDS_TO_WARN_OF_SILENCE = 45.0
 LONGEST_SILENCE_SECONDS = 3600.0
 LONGEST_NAME = 100
 
-Break = Literal["removed", "ended", "alone", "dropped", "lobby"]
-
 
 class Stay:
     def __init__(self, page: CallPage, door: Door, journal: Journal, settings: CallSettings) -> None:
-        self.pane = ChatPane(page)
+        self._pane = ChatPane(page)
         self._page = page
         self._door = door
         self._journal = journal
@@ -39,17 +37,25 @@ class Stay:
         self._was_connected = False
         self._headcount = 0
         self._had_company = False
+        self._over = False
 
-    async def run(self, sound: PushedSound, chat: ChatModerator) -> Break:
+    async def run(self, sound: PushedSound, chat: ChatModerator) -> Presence:
         # Apart from the watching, so that a slow click never holds up the sound.
         async with asyncio.TaskGroup() as tasks:
             helpers = [
                 tasks.create_task(job) for job in (chat.greet(), self._listen(sound), self._stop_video())
             ]
-            outcome = await self._watch(chat)
+            try:
+                outcome = await self._watch(chat)
+            finally:
+                self._over = True
             for task in helpers:
                 task.cancel()
         return outcome
+
+    async def post(self, text: str) -> bool:
+        # Nothing is watching for a farewell to arrive.
+        return await (self._page.send(text) if self._over else self._pane.post(text))
 
     async def _listen(self, sound: PushedSound) -> None:
         while True:
@@ -72,13 +78,13 @@ class Stay:
             if not await self._page.click("stop_incoming_video"):
                 await self._page.click("view_menu")
 
-    async def _watch(self, chat: ChatModerator) -> Break:
+    async def _watch(self, chat: ChatModerator) -> Presence:
         while True:
             try:
                 sight = await self._page.look()
             except PageLost:
-                return "dropped"
-            for message in self.pane.read(sight):
+                return "lost"
+            for message in self._pane.read(sight):
                 chat.hear(message.sender, message.text)
             if sight.headcount:
                 if sight.headcount > self._headcount > 0:
@@ -91,31 +97,29 @@ class Stay:
                 self._stirred = time.monotonic()
                 await self._page.stir()
             await self._door.clear_the_way(sight)
-            await self.pane.keep_open(sight)
+            await self._pane.keep_open(sight)
             await asyncio.sleep(SECONDS_BETWEEN_LOOKS)
 
     @property
     def _silent_seconds(self) -> float:
         return time.monotonic() - max(self._began, self._tracks.last_sound)
 
-    def _break_in(self, sight: Sight) -> Break | None:
+    def _break_in(self, sight: Sight) -> Presence | None:
         now, silent = time.monotonic(), self._silent_seconds
         # While the call goes on, words on the page may be anyone's. Only the platform's own notices count.
         goes_on = sight.has_call_controls or (sight.connected and silent < SECONDS_TO_TRUST_THE_PAGE)
         match foremost(sight.notices if goes_on else sight.states):
-            case "ended":
-                return "ended"
             case "lobby" | "no_host":
                 return "lobby"
             case "unreachable":
-                return "dropped"
-            case str():
-                return "removed"
+                return "lost"
+            case sign if sign:
+                return sign
         self._was_connected |= sight.connected
         if silent < 1 or (sight.has_call_controls and sight.connected == self._was_connected):
             self._healthy = now
         if now - self._healthy > SECONDS_TO_RECONNECT:
-            return "dropped"
+            return "lost"
         return "alone" if self._is_alone(sight) else None
 
     def _is_alone(self, sight: Sight) -> bool:

@@ -24,7 +24,8 @@ def _opening():
     for block in Recording(EXAMPLE / "meeting.opus"):
         blocks.append(block)
         if sum(map(len, blocks)) > _CUTS[-1] * RATE:
-            return np.concatenate(blocks)
+            break
+    return np.concatenate(blocks)
 
 
 def lines(first, last):

@@ -33,7 +33,7 @@ INVITATION = f"""BEGIN:VCALENDAR
 BEGIN:VEVENT
 SUMMARY:Library reopening
 DTSTART:20200101T090000Z
-DESCRIPTION:Agenda\\n1. Opening date (1 min)\\n2. Booking system (2 min)\\n\\nJoin the meeting: {LINKS["teams"]}
+DESCRIPTION:Agenda\\n1. Opening date (1 min)\\n2. Booking system (2 min)\\n\\nJoin: {LINKS["teams"]}
 END:VEVENT
 END:VCALENDAR
 """

@@ -164,7 +164,7 @@ def test_it_stays_through_chat_and_toasts_says_when_it_is_deaf_and_leaves_when_a
         settings, journal = CallSettings(alone_minutes=0.005), Journal(store)
         journal.live = True
         stay = Stay(page, Door(page, settings, print), journal, settings)
-        async with ChatModerator(journal, stay.pane.post, 500, settings.chat) as chat:
+        async with ChatModerator(journal, stay.post, 500, settings.chat) as chat:
             staying = asyncio.create_task(stay.run(PushedSound(tmp_path), chat))
             await room.posted("transcribing")
             await room.say("Meeting ended", "You've been removed from this meeting")

@@ -90,7 +90,7 @@ class Media:
             sources = self._sources()
             for ssrc, (port, packet) in enumerate(zip(self._ports, packets, strict=True), self._room):
                 header = struct.pack("!BBHII", 0x80 | len(sources), OPUS, count % 65536, count * 960, ssrc)
-                # Janus 1.1 cuts the list of sources out but leaves their count, so a second copy takes its place.
+                # Janus 1.1 cuts the sources out but leaves their count, so a second copy takes their place.
                 listed = 2 * struct.pack(f"!{len(sources)}I", *sources)
                 self._udp.sendto(header + listed + packet, ("127.0.0.1", port))
             count += 1

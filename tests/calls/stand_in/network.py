@@ -1,4 +1,4 @@
-"""A network namespace with no way out, holding Janus and the browser. Janus will not use a loopback device."""
+"""A network namespace with no way out, holding Janus and the browser. Janus will not use loopback."""
 
 import os
 import shlex
@@ -79,7 +79,8 @@ class Network:
                 (self._folder / kind / file).symlink_to(libraries / kind / file)
         folders = "\n".join(f'{kind}_folder = "{self._folder / kind}"' for kind in wanted)
         files = {
-            "janus": f"general: {{ {folders}\nsession_timeout = 0 }}\nnat: {{ ice_lite = true\nignore_mdns = true }}",
+            "janus": f"general: {{ {folders}\nsession_timeout = 0 }}\n"
+            "nat: { ice_lite = true\nignore_mdns = true }",
             "janus.transport.pfunix": f'general: {{ enabled = true\npath = "{self.janus_socket}" }}',
             "janus.plugin.audiobridge": 'general: { local_ip = "127.0.0.1" }',
             "janus.plugin.streaming": "general: { }",

@@ -32,7 +32,7 @@ async def until(condition, seconds=90):
 
 
 class Room:
-    """`at_first` and `on_request` are what the page shows on loading and after Join: a screen and its text."""
+    """`at_first` and `on_request` are the screen, and its text, shown on loading and after Join."""
 
     def __init__(self, network, platform, people, at_first=None, on_request=("lobby",), passcode=None):
         self.link = LINKS[platform]
