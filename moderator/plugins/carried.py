@@ -106,7 +106,7 @@ class CarriedCall:
     async def _attend(self) -> None:
         self._loop = asyncio.get_running_loop()
         attending, greeting = self._apart(self._carrier.attend(self)), asyncio.create_task(self._greet())
-        leaving = asyncio.create_task(self._relay.leaving.wait())
+        leaving: asyncio.Future[Any] = asyncio.create_task(self._relay.leaving.wait())
         try:
             await asyncio.wait([attending, leaving], return_when=asyncio.FIRST_COMPLETED)
             if not attending.done():

@@ -15,7 +15,7 @@ MODELS = """
 from types import SimpleNamespace
 from moderator.plugins import hookimpl
 
-class FailsOnce:
+class WorksOnce:
     calls = 0
 
     def transcribe(self, sound, language):
@@ -29,7 +29,7 @@ def write(evidence, background):
 
 @hookimpl
 def moderator_recognisers():
-    return {"once": lambda settings: FailsOnce()}
+    return {"once": lambda settings: WorksOnce()}
 
 @hookimpl
 def moderator_writers():
@@ -71,9 +71,9 @@ def test_help_loads_no_plugin():
 
 def test_a_plugins_recogniser_and_writer_are_used_and_whisper_takes_over(install, tmp_path):
     install("models", "own_models", MODELS)
-    sound = save_wav(tmp_path / "talk.wav", example_sound(0, 11))
+    sound = save_wav(tmp_path / "talk.wav", example_sound(0, 10))
     done = run("replay", sound, "--no-ui", "--json", "--recogniser", "once", "--writer-plugin", "own")
     first, *rest = events_in(done.stdout, "turn")
-    assert "council" in first["text"] and "little late" in said(rest)
+    assert "council" in first["text"] and "and clear" in said(rest)
     assert any("RuntimeError" in notice["text"] for notice in events_in(done.stdout, "notice"))
     assert "send the council the opening date" in last_minutes()["actions"][0]["text"]

@@ -1,4 +1,3 @@
-
 from moderator_pyannote.relabel import Stretch, corrections
 
 from moderator.events import Correct, Rename, Turn
@@ -20,7 +19,7 @@ sys.addaudithook(watch)
 """
 
 
-def relabelled(labels, voices, *more):
+def relabelled(labels, voices, *more, may_split=True):
     """Turns of 5 s under these labels, in which pyannote hears these voices."""
     names = [f"Speaker {label}" if label.isdigit() else label for label in labels.split()]
     turns = [Turn(id=n, speaker=name, start=5 * n, end=5 * n + 5, text="…") for n, name in enumerate(names)]
@@ -28,7 +27,9 @@ def relabelled(labels, voices, *more):
         Stretch(5 * n, 5 * n + 5, voice) for n, heard in enumerate(voices.split()) for voice in heard
     ]
     events = [*turns, *more]
-    return Meeting.of([*events, *corrections(Finished(Meeting.of(events), events, None), stretches)])
+    return Meeting.of(
+        [*events, *corrections(Finished(Meeting.of(events), events, None), stretches, may_split)]
+    )
 
 
 def speakers(*arguments):
@@ -39,6 +40,10 @@ def test_turns_move_and_speakers_merge_and_split():
     assert speakers("1 1 1 2 2", "a a b b b") == "1 1 2 2 2"
     assert speakers("1 1 3 2", "a a a b") == "1 1 1 2"
     assert speakers("1 1 1 2", "a a c b") == "1 1 3 2"
+
+
+def test_a_weak_voice_model_adds_no_speaker():
+    assert list(relabelled("1 1 1 2", "a a c b", may_split=False).talk_time()) == ["Speaker 1", "Speaker 2"]
 
 
 def test_a_turn_with_two_voices_stays():
@@ -71,8 +76,9 @@ def test_the_real_pipeline_mends_a_wrong_label_with_its_telemetry_off(tmp_path, 
     (tmp_path / "sitecustomize.py").write_text(WATCHER)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     monkeypatch.setenv("PYANNOTE_METRICS_ENABLED", "true")
-    said = SAID
-    labels = ["Speaker 1", "Speaker 2", "Speaker 1", "Speaker 1"]
+    # Tom, Clara, Maya, and Clara again.
+    said = [(22.9, 32.6), (33.6, 42.4), (43.3, 47.1), (48.3, 56.0)]
+    labels = ["Speaker 1", "Speaker 2", "Speaker 3", "Speaker 1"]
     events = [
         Turn(id=n, speaker=label, start=start, end=end, text="…")
         for n, (label, (start, end)) in enumerate(zip(labels, said, strict=True))

@@ -115,7 +115,7 @@ class Receiver:
                 del call.streams[stream.id]
         # Where it was we who gave up, Zoom may yet offer the stream at another server.
         if not stream.gave_up:
-            self._finish(stream.id, stream.ending and stream.ending.reason)
+            self._finish(stream.id, stream.ending.reason if stream.ending else None)
 
     def _finish(self, stream_id: str, reason: int | None) -> None:
         self._finished.is_new(stream_id)

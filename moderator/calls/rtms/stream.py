@@ -154,7 +154,7 @@ class Stream:
 
     def _signalled(self, listener: Listener, message: Message) -> None:
         kind, state = message["msg_type"], message.get("state")
-        reason = message.get("reason", message.get("stop_reason"))
+        reason = message.get("reason") or message.get("stop_reason")
         if kind == Kind.EVENT:
             event = message["event"]
             if (name := protocol.event_name(event)) == "interrupted":

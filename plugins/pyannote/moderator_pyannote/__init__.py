@@ -6,6 +6,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from pydantic import Field, FilePath
 
@@ -15,6 +16,8 @@ from moderator.plugins import hookimpl
 from moderator.plugins.hooks import Finished, Pass
 from moderator.plugins.settings import PluginSettings
 from moderator_pyannote.relabel import Stretch, corrections, movable_turns
+
+SECONDS_OF_A_REGULAR = 8.0
 
 
 class Settings(PluginSettings):
@@ -32,9 +35,13 @@ class Relabel:
     def revise(self, finished: Finished) -> list[Control]:
         if not finished.audio or not movable_turns(finished):
             return []
-        return corrections(finished, self.diarize(finished.audio))
+        regulars = sum(seconds >= SECONDS_OF_A_REGULAR for seconds in finished.meeting.talk_time().values())
+        found = self._diarize(finished.audio, regulars)
+        return corrections(
+            finished, [Stretch(*stretch) for stretch in found["stretches"]], found["counts_well"]
+        )
 
-    def diarize(self, audio: Path) -> list[Stretch]:
+    def _diarize(self, audio: Path, regulars: int) -> dict[str, Any]:
         """In a process of its own, which keeps torch out of the meeting's and ends when that one does."""
         with tempfile.TemporaryFile() as output:
             command = [
@@ -42,6 +49,7 @@ class Relabel:
                 "-m",
                 f"{__name__}.worker",
                 str(audio),
+                str(regulars),
                 self._settings.model_dump_json(),
             ]
             with subprocess.Popen(
@@ -49,10 +57,10 @@ class Relabel:
             ) as worker:
                 worker.wait()
             output.seek(0)
-            result = json.loads(output.read() or '{"failure": "pyannote.audio was killed"}')
+            result: dict[str, Any] = json.loads(output.read() or '{"failure": "pyannote.audio was killed"}')
         if "failure" in result:
             raise UserError(result["failure"])
-        return [Stretch(*stretch) for stretch in result["stretches"]]
+        return result
 
 
 @hookimpl

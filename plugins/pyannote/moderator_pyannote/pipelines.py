@@ -8,19 +8,27 @@ from pyannote.audio.core.task import Problem, Resolution, Specifications
 from pyannote.audio.models.segmentation import PyanNet
 from pyannote.audio.pipelines import SpeakerDiarization
 
-from moderator.audio import RATE
+from moderator.audio import RATE, Samples
 from moderator.errors import UserError
 from moderator.inference.sessions import load_session
 from moderator.speech.models import SEGMENTATION
-from moderator.speech.voices import BuiltInVoices, VoiceModel, voice_model
+from moderator.speech.voices import BuiltInVoices, Vectors, VoiceModel, voice_model, voice_prints
 from moderator_pyannote import Settings
 
 WINDOW_SECONDS = 10.0
 # pyannote's own step is 0.1 of a window, with clusters of 12. This is as much speech, for less work.
 STEP, SMALLEST_CLUSTER = 0.25, 5
-# The first is the one that pyannote publishes for WeSpeaker's voice prints.
-THRESHOLD, BUILT_IN_THRESHOLD = 0.7046, 0.7046
+# The first is what pyannote publishes for WeSpeaker's voice prints.
+CLUSTERING = {"method": "centroid", "threshold": 0.7046}
+BUILT_IN_CLUSTERING = {"method": "average", "threshold": 0.33}
 SHORTEST_SAMPLES = RATE // 2
+
+
+def counts_speakers_well(settings: Settings) -> bool:
+    """Left to count them, the built-in voice model joins similar voices, and splits varied ones."""
+    return bool(settings.pipeline or settings.speakers) or not isinstance(
+        voice_model(settings.speaker_model), BuiltInVoices
+    )
 
 
 def load_pipeline(settings: Settings) -> Pipeline:
@@ -45,8 +53,8 @@ def _from_own_models(voices: VoiceModel) -> Pipeline:
         # This clustering never uses one, but with none given the class would fetch a gated one.
         plda=PLDA.__new__(PLDA),
     )
-    threshold = BUILT_IN_THRESHOLD if isinstance(voices, BuiltInVoices) else THRESHOLD
-    clustering = {"method": "centroid", "min_cluster_size": SMALLEST_CLUSTER, "threshold": threshold}
+    method = BUILT_IN_CLUSTERING if isinstance(voices, BuiltInVoices) else CLUSTERING
+    clustering = method | {"min_cluster_size": SMALLEST_CLUSTER}
     return pipeline.instantiate({"segmentation": {"min_duration_off": 0.0}, "clustering": clustering})
 
 
@@ -85,6 +93,12 @@ class _Voices(Model):  # type: ignore[misc]
             elif len(sound) < SHORTEST_SAMPLES:
                 # That is how the pipeline finds the least that a model can take.
                 raise ValueError("Too short for a voice print.")
-            if len(sound) >= SHORTEST_SAMPLES:
-                prints[row] = self._voices.embed(sound[None])[0]
+            if len(sound) >= SHORTEST_SAMPLES and (pieces := self._pieces(sound)) is not None:
+                prints[row] = pieces.mean(axis=0)
         return torch.from_numpy(prints)
+
+    def _pieces(self, sound: Samples) -> Vectors | None:
+        # The built-in model knows only pieces of a couple of seconds.
+        if isinstance(self._voices, BuiltInVoices):
+            return voice_prints(self._voices, sound)
+        return self._voices.embed(sound[None])

@@ -31,7 +31,7 @@ def movable_turns(finished: Finished) -> set[int]:
     return by_voice - {event.turn for event in events if isinstance(event, Correct) and event.speaker}
 
 
-def corrections(finished: Finished, stretches: list[Stretch]) -> list[Control]:
+def corrections(finished: Finished, stretches: list[Stretch], may_split: bool = True) -> list[Control]:
     meeting, movable = finished.meeting, movable_turns(finished)
     # A turn's first label, where that came from its voice, since the chair may have given two one name.
     labels = {turn.id: turn.speaker for turn in meeting.turns.values()} | {
@@ -54,7 +54,7 @@ def corrections(finished: Finished, stretches: list[Stretch]) -> list[Control]:
     taken = _LABEL.findall(" ".join([*labels.values(), *meeting.names, *meeting.talk_time()]))
     numbers = count(max(map(int, taken), default=0) + 1)
     for voice, length in sum(milliseconds.values(), Counter[str]()).items():
-        if voice not in owners and length >= 1000 * SECONDS_TO_BE_SOMEONE:
+        if may_split and voice not in owners and length >= 1000 * SECONDS_TO_BE_SOMEONE:
             owners[voice] = f"Speaker {next(numbers)}"
     moves = {
         turn: owners[voice]

@@ -25,18 +25,23 @@ def prepare_library() -> None:
         import_module("torchaudio")
 
 
-def diarize(audio: str, settings: Settings) -> list[tuple[float, float, str]]:
+def diarize(audio: str, regulars: int, settings: Settings) -> dict[str, object]:
+    """`regulars` is how many of the live speakers said a good deal."""
     prepare_library()
     import torch
 
-    from moderator_pyannote.pipelines import load_pipeline
+    from moderator_pyannote.pipelines import counts_speakers_well, load_pipeline
 
     pipeline = load_pipeline(settings)
     with wave.open(audio) as file:
         waveform = torch.from_numpy(from_pcm(file.readframes(file.getnframes())))[None]
-    output = pipeline({"waveform": waveform, "sample_rate": RATE}, num_speakers=settings.speakers)
+    counts_well = counts_speakers_well(settings)
+    fewest = None if counts_well else regulars or None
+    sound = {"waveform": waveform, "sample_rate": RATE}
+    output = pipeline(sound, num_speakers=settings.speakers, min_speakers=fewest)
     tracks = output.speaker_diarization.itertracks(yield_label=True)
-    return [(segment.start, segment.end, voice) for segment, _, voice in tracks]
+    stretches = [(segment.start, segment.end, voice) for segment, _, voice in tracks]
+    return {"stretches": stretches, "counts_well": counts_well}
 
 
 def _end_with_parent() -> None:
@@ -52,7 +57,7 @@ def main() -> None:
     result: dict[str, object]
     try:
         with redirect_stdout(sys.stderr):
-            result = {"stretches": diarize(sys.argv[1], Settings(**json.loads(sys.argv[2])))}
+            result = diarize(sys.argv[1], int(sys.argv[2]), Settings(**json.loads(sys.argv[3])))
     except Exception as error:
         cause = error if isinstance(error, UserError) else f"pyannote.audio raised {error!r}"
         result = {"failure": str(cause)[:300]}

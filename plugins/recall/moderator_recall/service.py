@@ -35,7 +35,7 @@ class Recall(BotService):
         self._received_before = Recent(200)
 
     async def send_bot(self, socket_url: str) -> str:
-        recording = {
+        recording: Json = {
             "audio_separate_raw": {},
             "realtime_endpoints": [{"type": "websocket", "url": socket_url, "events": [_SOUND, _CHAT]}],
             "video_mixed_mp4": None,

@@ -69,7 +69,7 @@ def _lines(meeting: Meeting) -> Iterator[tuple[str, bool]]:
 def slack() -> Channel:
     def block(text: str, is_heading: bool) -> Json:
         # Slack's mentions and links are all written in angle brackets.
-        plain = {"type": "plain_text", "text": html.escape(text, quote=False), "emoji": False}
+        plain: Json = {"type": "plain_text", "text": html.escape(text, quote=False), "emoji": False}
         return {"type": "header" if is_heading and len(plain["text"]) <= 150 else "section", "text": plain}
 
     def message(blocks: list[Json]) -> Json:

@@ -2,6 +2,7 @@
 
 import asyncio
 
+import numpy as np
 import pytest
 
 from moderator.calls.rtms import call, connection
@@ -98,19 +99,38 @@ async def test_no_speech_is_lost_or_doubled(fault, version):
 
 
 @in_loop
-async def test_a_replay_joins_on_without_silence(monkeypatch):
-    monkeypatch.setattr(call, "REPLAY_WAIT_SECONDS", 60)
-    monkeypatch.setattr(connection, "BACKOFF_SECONDS", (1.0,))
+async def test_an_outage_is_not_filled_with_silence_ahead_of_the_replay():
     async with zoom_site() as (zoom, host):
         hosted = await connected(zoom, host)
         await zoom.say(BEFORE)
+        await until(lambda: hosted.has_heard(BEFORE))
+        zoom.refusals["audio"] = [16] * 10_000
         zoom.cut("audio")
+        await until(lambda: hosted.meeting.call.state == "rejoining" and len(zoom.handshakes["audio"]) > 4)
+        clock = hosted.sound.heard
         await zoom.say(DURING)
-        await until(lambda: hosted.meeting.call.state == "rejoining" or "audio" in zoom.ready)
-        assert hosted.sound.held
+        await asyncio.sleep(0.8)
+        assert hosted.sound.heard == clock
+        zoom.refusals.clear()
+        await until(lambda: hosted.has_heard(BEFORE, DURING))
+        await ended(zoom, hosted)
+
+
+@in_loop
+async def test_people_who_talk_at_once_stay_in_step_through_a_fault(monkeypatch):
+    monkeypatch.setattr(call, "REPLAY_WAIT_SECONDS", 60)
+    ana, ben = (np.abs(np.frombuffer(pcm, "<i2")) for pcm in (BEFORE, AFTER))
+    async with zoom_site() as (zoom, host):
+        hosted = await connected(zoom, host)
+        for start in range(0, len(ana), 320):
+            await zoom.say(ana[start : start + 320].tobytes())
+            zoom.clock -= 20
+            if start == 3200:
+                zoom.cut("audio")
+            await zoom.say(ben[start : start + 320].tobytes(), 8, "Ben")
         await until(lambda: "audio" in zoom.ready and zoom.sent == len(zoom.packets))
         await ended(zoom, hosted)
-    assert hosted.has_heard(BEFORE, DURING) and hosted.is_seamless()
+    assert hosted.has_heard((ana + ben).tobytes()) and hosted.talkers() == {"Ana", "Ben"}
 
 
 @in_loop
