@@ -1,4 +1,4 @@
-"""Trains a writer with each method in turn, for the same number of steps, and scores it."""
+"""Trains a writer with each method in turn, at an equal budget, and scores it."""
 
 import time
 from dataclasses import replace
@@ -12,9 +12,9 @@ from benchmarks.writing import material_for, remembered
 from moderator.annotator.dialogue import Dialogue
 from moderator.annotator.language_model import DEFAULT
 from moderator.training.writer import Recipe, train_writer
-from moderator.training.writer_scores import interval, rouge
+from moderator.training.writer_scores import interval, rouge, scores_of
 
-HEADING = "| | ROUGE-1 | ROUGE-2 | ROUGE-Lsum | Entailed % | ROUGE-1 against the baseline |"
+HEADING = "| | ROUGE-1 | ROUGE-2 | ROUGE-Lsum | Entailed or supported % | ROUGE-1 against the baseline |"
 
 
 def line_arms(base, steps):
@@ -23,17 +23,18 @@ def line_arms(base, steps):
         "Plain tuning": plain,
         "With denoising": replace(plain, denoise=steps // 4, steps=steps - steps // 4),
         "With tags": replace(plain, annotator=DEFAULT),
-        "With ConFiT": replace(plain, confit=True),
+        # One of its steps costs as much as two plain ones.
+        "With ConFiT": replace(plain, confit=True, steps=steps // 2),
     }
 
 
 def summary_arms(base, steps):
-    plain = Recipe(base, task="summaries", steps=steps * 3 // 5, scored=32)
+    plain = Recipe(base, task="summaries", steps=steps // 4, scored=24)
     return {"Recent turns alone": plain, "With the summary so far": replace(plain, buffer=True)}
 
 
 def judged(pairs, written):
-    """For each pair its three ROUGE scores, and 100 if its talk entails what was written."""
+    """For each line its three ROUGE scores, and 100 if its talk entails it."""
     rows = []
     for pair, text in zip(pairs, written, strict=True):
         said = "\n".join(f"{speaker}: {words}" for speaker, words in Dialogue.parse(pair.source).turns)
@@ -64,7 +65,10 @@ def compare(arms, options):
     baseline, work = None, options.work
     for name, recipe in arms.items():
         outcome, seconds = remembered(work / f"{name}.pickle", trained, recipe, work / name, options)
-        scores = remembered(work / f"{name}, judged.pickle", judged, outcome.pairs, outcome.after)
+        if recipe.task == "summaries":
+            scores = np.array(scores_of(outcome.pairs, outcome.after))
+        else:
+            scores = remembered(work / f"{name}, judged.pickle", judged, outcome.pairs, outcome.after)
         if baseline is None:
             baseline = scores
             if recipe.task is None:
@@ -80,11 +84,11 @@ def compare(arms, options):
 def main():
     parser = arguments(__doc__)
     parser.add_argument("work", type=Path, help="a folder for the writers and their scores")
+    parser.add_argument("part", choices=["lines", "buffer"])
     parser.add_argument("--base", default="google/flan-t5-small")
     parser.add_argument("--steps", type=int, default=100)
     options = parser.parse_args()
-    compare(line_arms(options.base, options.steps), options)
-    compare(summary_arms(options.base, options.steps), options)
+    compare({"lines": line_arms, "buffer": summary_arms}[options.part](options.base, options.steps), options)
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from moderator.notes.words import stems
 from moderator.training.corpora import read_records
 from moderator.training.topics import segmented_record
 
-MEETINGS = 5
+MEETINGS = 3
 
 
 def keywords(records, meetings, annotations):

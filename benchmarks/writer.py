@@ -56,9 +56,8 @@ def exports(options):
     }
     for name, texts in outputs.items():
         same = percent(sum(map(str.__eq__, texts, expected)), len(pairs))
-        print(
-            f"{name}: ROUGE-1 {interval(scores[name])}, change {interval(scores[name] - scores['PyTorch'])}, same text {same}"
-        )
+        change = interval(scores[name] - scores["PyTorch"])
+        print(f"{name}: ROUGE-1 {interval(scores[name])}, change {change}, same text {same}")
 
 
 def corpora(options):

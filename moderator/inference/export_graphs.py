@@ -1,5 +1,6 @@
 """Tracing a PyTorch module into an ONNX file. Only conversion imports this."""
 
+import logging
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,6 +10,9 @@ import onnx
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
+
+# Importing the quantisers turns on the root logger, to which they then report every node.
+logging.getLogger().setLevel(logging.ERROR)
 
 
 def trace(
@@ -51,7 +55,8 @@ def to_blockwise_int8(path: Path) -> None:
     )
     quantizer.process()
     onnx.save(quantizer.model.model, path)
-    to_int8(path, op_types_to_quantize=["Gather"])
+    # Weights in a file of their own are mapped rather than parsed, which halves the time to load them.
+    to_int8(path, op_types_to_quantize=["Gather"], use_external_data_format=True)
 
 
 def merged(model: Any, adapter: str) -> Any:
