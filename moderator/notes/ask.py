@@ -112,9 +112,10 @@ def _written_lead(sentence: Sentence, scribe: Scribe) -> str | None:
 
 
 def _citable(lines: Sequence[Line]) -> list[Line]:
-    """As many as one answer can cite, decisions before all else."""
+    """As many as one answer can cite: two decisions first, then what was said, then the other outcomes."""
+    leading = [line for line in lines if line.section == "decision"][:2]
     kept: list[Line] = []
-    for line in sorted(lines, key=lambda line: line.section != "decision"):
+    for line in sorted(lines, key=lambda line: (line not in leading, line.section != "note")):
         if len({turn for each in (*kept, line) for turn in each.turns}) <= MOST_CITED:
             kept.append(line)
     return [line for line in lines if line in kept]
