@@ -10,7 +10,7 @@ from moderator.meeting import Meeting
 from moderator.notes.buffer import is_english
 from moderator.notes.digest import digest
 from moderator.notes.events import Line, Section
-from moderator.notes.evidence import MOST_CITED, Evidence, in_order, quote, turns_of
+from moderator.notes.evidence import MOST_CITED, Evidence, quote, turns_of
 from moderator.notes.locate import Search, locate, subject_of
 from moderator.notes.recap import outcomes_of, recap
 from moderator.notes.scribe import Scribe
@@ -100,7 +100,7 @@ def _specific(meeting: Meeting, question: str, section: Section | None, scribe: 
     elif summed_up:
         text = introduction(question, found, sentences) + told(found, past=True)
     else:
-        text = told([found[0], *in_order(found[1:])], past=bool(_LOOKS_BACK.search(question)))
+        text = told(found, past=bool(_LOOKS_BACK.search(question)))
     return [Line(id="answer", section="note", text=text, turns=turns_of(found))]
 
 

@@ -71,7 +71,7 @@ _KEEPS_ITS_FORM = re.compile(
     r"(?: not| \w+ly| also| just)? $"
 )
 _ASIDE = re.compile(r",? I (?:think|guess|believe|suppose)(?:,|(?=\.$))|(?<=, )I (?:think|guess) (?:that )?")
-_NOT_A_STATEMENT = re.compile(r"\?|\b(?:let's|let me|please|thanks?|sorry)\b|^which\b", re.I)
+_NOT_A_STATEMENT = re.compile(r"[?…]|\.\.\.|\b(?:let's|let me|please|thanks?|sorry)\b|^which\b", re.I)
 
 
 def reported(point: str) -> str | None:

@@ -36,7 +36,7 @@ def told(sentences: Sequence[Sentence], past: bool = False) -> str:
 
 def _reported(sentence: Sentence) -> str | None:
     text = tidied(sentence.gist)
-    wording = reported(text[0].upper() + text[1:]) if text else None
+    wording = reported(text[0].upper() + text[1:]) if len(stems(text)) >= 3 else None
     return wording if wording and Scribe.copied(Evidence("note", sentence, wording=wording)) else None
 
 
