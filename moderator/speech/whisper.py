@@ -20,6 +20,8 @@ from moderator.speech.engine import FULL_WINDOW_SECONDS, Engine
 from moderator.speech.models import whisper
 from moderator.speech.onnx_engine import OnnxEngine
 
+# Whisper mishears a first word that comes at the very start of its window.
+LEADING_SECONDS = 0.3
 TOKENS_A_SECOND = 12
 LONGEST_PROMPT = 96
 
@@ -49,8 +51,9 @@ class Whisper:
 
     def encode(self, sound: Samples, full_window: bool = False) -> Encoded:
         seconds = len(sound) / RATE
-        window = FULL_WINDOW_SECONDS if full_window else self._engine.window(seconds)
-        padded = np.pad(sound, (0, round(window * RATE) - len(sound)))
+        window = FULL_WINDOW_SECONDS if full_window else self._engine.window(LEADING_SECONDS + seconds)
+        lead = round(LEADING_SECONDS * RATE)
+        padded = np.pad(sound, (lead, round(window * RATE) - lead - len(sound)))
         return Encoded(self._engine.encode(self._mel(padded, padding=0)), seconds)
 
     def language_odds(self, encoded: Encoded) -> dict[str, float]:
