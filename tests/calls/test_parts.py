@@ -35,6 +35,7 @@ def test_copies_are_passed_over_until_the_original_goes_dead(monkeypatch):
     tracks = Tracks("mainAudio")
     assert heard(tracks, chunk("a", 0.3), chunk("b", 0.3), chunk("mainAudio-1", 0), played) == ["a", "b"]
     monkeypatch.setattr(tracks_module, "SECONDS_PREFERRED", 1e-9)
+    heard(tracks, chunk("a", 0), chunk("b", 0), played)  # The resampler still holds a little of the sound.
     assert heard(tracks, chunk("a", 0), chunk("b", 0), played) == ["played"]
 
 
