@@ -73,7 +73,8 @@ class LanguageModel:
         """The state at the end of each of `texts`, read as one sequence."""
         parts = [self._ended(text) for text in texts]
         tokens = [self._end, *(token for part in parts for token in part)]
-        return self._run(tokens, len(tokens) - 1)[1][np.cumsum([len(part) for part in parts])]
+        ends: Floats = self._run(tokens, len(tokens) - 1)[1][np.cumsum([len(part) for part in parts])]
+        return ends
 
     def _ended(self, text: str) -> list[int]:
         return [*self._tokenizer.encode(f" {text}", add_special_tokens=False).ids, self._end]

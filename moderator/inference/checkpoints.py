@@ -46,6 +46,7 @@ def load_checkpoint(base: str) -> tuple[Any, Any]:
         decoder_start_token_id=config.decoder_start_token_id,
         eos_token_id=config.eos_token_id,
         pad_token_id=config.pad_token_id,
+        suppress_tokens=first_tokens(config) or None,
     )
     return model.eval(), tokenizer
 
@@ -57,5 +58,5 @@ def most_tokens(config: Any) -> int:
 
 
 def first_tokens(config: Any) -> list[int]:
-    """What every output begins with, after the decoder's start token."""
+    """What every output begins with. These are never chosen again, or BART would repeat <s> without end."""
     return [] if config.model_type == "t5" else [config.bos_token_id]

@@ -8,6 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from moderator.inference.checkpoints import first_tokens
 from moderator.inference.export_graphs import project
 
 # Windowed attention takes its queries this many at a time, each block with the keys that any of them sees.
@@ -90,7 +91,8 @@ class Encoder(_Stack):
 class DecoderStep(_Stack):
     def __init__(self, model: Any) -> None:
         super().__init__(model.get_decoder(), model.config.decoder_attention_heads)
-        self.vocabulary, self.vocabulary_bias = model.lm_head, model.final_logits_bias
+        self.vocabulary, self.vocabulary_bias = model.lm_head, model.final_logits_bias.clone()
+        self.vocabulary_bias[:, first_tokens(model.config)] = _HIDDEN
 
     def forward(self, tokens: Tensor, kept: Tensor, *caches: Tensor) -> list[Tensor]:
         source, past = caches[: len(caches) // 2], caches[len(caches) // 2 :]

@@ -1,6 +1,7 @@
 """Tracing a PyTorch module into an ONNX file. Only conversion imports this."""
 
 import logging
+import shutil
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
@@ -57,6 +58,8 @@ def to_blockwise_int8(path: Path) -> None:
     onnx.save(quantizer.model.model, path)
     # Weights in a file of their own are mapped rather than parsed, which halves the time to load them.
     to_int8(path, op_types_to_quantize=["Gather"], use_external_data_format=True)
+    # onnx makes that file private, and one user's models may be run by another.
+    shutil.copymode(path, f"{path}.data")
 
 
 def merged(model: Any, adapter: str) -> Any:

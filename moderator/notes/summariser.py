@@ -5,7 +5,7 @@ any other line. One that fails gives way to the usual note on that talk.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -60,10 +60,10 @@ class Summariser:
         talk: Sequence[Sentence],
         count: int,
         so_far: Sequence[str] = (),
-        first: set[int] | None = None,
+        first: Collection[int] = (),
     ) -> list[Line]:
         lines: dict[tuple[int, int], Line] = {}
-        for text, focus in self._drafts(wanted, talk, so_far, first or set()):
+        for text, focus in self._drafts(wanted, talk, so_far, first):
             if focus.key not in lines and len(lines) < count:
                 index = talk.index(focus)
                 line = self._scribe.checked(_attributed(text, focus), _evidence(talk, index))
@@ -72,7 +72,7 @@ class Summariser:
         return [lines[key] for key in sorted(lines)]
 
     def _drafts(
-        self, wanted: Wanted, talk: Sequence[Sentence], so_far: Sequence[str], first: set[int]
+        self, wanted: Wanted, talk: Sequence[Sentence], so_far: Sequence[str], first: Collection[int]
     ) -> Iterator[tuple[str, Sentence]]:
         """Each sentence that the model writes, with the one said that it is most about."""
         writer = seq2seq(self._model)

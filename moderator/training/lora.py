@@ -55,7 +55,7 @@ def fit(
         optimizer.step()
         optimizer.zero_grad()
         losses.append(loss.item())
-        if (now := time.monotonic()) - reported >= CHECKPOINT_SECONDS or step == len(batches):
+        if (now := time.monotonic()) - reported >= CHECKPOINT_SECONDS:
             minutes = (now - began) / (step - done) * (len(batches) - step) / 60
             console.print(f"Step {step} of {len(batches)}: loss {fmean(losses):.3f}, {minutes:.0f} min left")
             losses.clear()

@@ -89,7 +89,7 @@ def _swapped(pattern: re.Pattern[str], line: str, source: str, random: Random) -
     others = [word.lower() for word in pattern.findall(f"{line} {source}") if _tells(word)]
     others = [word for word in others if stem(word) != stem(chosen[1].lower())]
     others = others or [word for word in _STAND_INS[pattern] if word not in line.lower()]
-    return line[: chosen.start(1)] + random.choice(others or [chosen[1]]) + line[chosen.end(1) :]
+    return f"{line[: chosen.start(1)]}{random.choice(others or [chosen[1]])}{line[chosen.end(1) :]}"
 
 
 def _tells(word: str) -> bool:

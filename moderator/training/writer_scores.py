@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from rouge_score.rouge_scorer import RougeScorer
+from rouge_score.rouge_scorer import RougeScorer  # type: ignore[import-untyped, unused-ignore]
 
 from moderator.notes.summary_prompt import split_summary
 from moderator.training.writer_pairs import Pair, support

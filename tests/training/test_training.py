@@ -36,7 +36,7 @@ def test_an_led_is_denoised_tuned_and_exported_and_writes_checked_minutes(tmp_pa
     options = ["--full", "--denoise", 3, "--steps", 70, "--batch", 1, "--rate", 0.01]
     output = invoke("train", "writer", data, "--base", led, "--out", tuned, *options)
     before, after = (float(output.split(row)[1].split()[1]) for row in ("Before", "After"))
-    assert "Step 73 of 73" in output and before < 50 < after
+    assert "for 73 steps" in output and before < 50 < after
     invoke("models", "export", tuned, "--out", exported)
 
     cues = (

@@ -67,6 +67,9 @@ def checkpoint(family, folder, spread=0.02):
     for name, weight in model.named_parameters():
         if name.endswith(".bias"):
             torch.nn.init.normal_(weight, std=spread / 4)
+    if family != "t5" and spread > 0.1:
+        # Like bart-large-cnn, which would rather repeat <s> than write.
+        model.final_logits_bias[0, 0] = 100
     model.save_pretrained(folder)
     tokenizer.save_pretrained(folder)
     return folder
