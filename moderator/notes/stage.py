@@ -47,6 +47,8 @@ NOTE_MARGIN = -7.0
 RELATED = 0.35
 # Loading the writer costs more than hearing a clip this short, so its notes do without.
 SHORT_CLIP = 100.0
+# A meeting this long will want every model, and then its memory is settled and its end waits for no load.
+LONG_MEETING = 900.0
 
 NOT_ENGLISH = Notice(
     subject="notes",
@@ -63,7 +65,7 @@ def models_needed(settings: WriterSettings = DEFAULT_SETTINGS) -> list[Model]:
 
 
 def load_models(settings: WriterSettings = DEFAULT_SETTINGS) -> None:
-    """For a server, where a load on first use would hold up the meetings under way."""
+    """Otherwise each is loaded on first use, which holds up whatever needs it."""
     sentence_encoder()
     tagger()
     seq2seq(line_writer(settings.writer))
@@ -76,6 +78,8 @@ class NotesStage:
 
     def __init__(self, meeting: Meeting, settings: WriterSettings = DEFAULT_SETTINGS) -> None:
         self._meeting = meeting
+        self._settings = settings
+        self._loaded = False
         self._scribe = Scribe(settings)
         self._summariser = summariser_for(settings, self._scribe)
         self._context = RollingContext(meeting, meeting.notes.section("note"))
@@ -124,6 +128,9 @@ class NotesStage:
 
     def _keep_up(self) -> Iterator[Event]:
         now, turns = self._meeting.now, self._meeting.turns
+        if now >= LONG_MEETING and not self._loaded and is_english(self._meeting):
+            self._loaded = True
+            load_models(self._settings)
         ripe = [
             turn
             for place, turn in enumerate(reversed(self._unjudged))
