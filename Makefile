@@ -29,9 +29,9 @@ gpu: setup
 
 $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install -c constraints.txt -e .
+	$(BIN)/pip install --no-compile -c constraints.txt -e .
 	touch $@
 
 $(FOR_TESTS): $(INSTALLED) $(PLUGINS)
-	$(BIN)/pip install -c constraints.txt -e ".[dev]" $(addprefix -e ,$(dir $(PLUGINS)))
+	$(BIN)/pip install --no-compile -c constraints.txt -e ".[dev]" $(addprefix -e ,$(dir $(PLUGINS)))
 	touch $@

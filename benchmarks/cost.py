@@ -1,31 +1,42 @@
-"""Time and memory with every stage on: python -m benchmarks.cost DATA. Keep the machine quiet."""
+"""Time and memory against stock: python -m benchmarks.cost DATA. Keep the machine quiet."""
 
 import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.recordings import conversations, mixed_meeting
+from benchmarks.recordings import Clip, conversations, mixed_meeting
 from benchmarks.running import replay, stock
+from benchmarks.scores import word_error_rate
 from moderator.paths import bundled
+
+
+def compared(run, baseline, reference):
+    text = run.output if run is baseline else run.text
+    return (
+        f"wall {run.wall_seconds:.1f} s ({run.wall_seconds / baseline.wall_seconds:.2f}×),"
+        f" CPU {run.cpu_seconds:.1f} s ({run.cpu_seconds / baseline.cpu_seconds:.2f}×),"
+        f" {run.peak_megabytes:.0f} MB, WER {word_error_rate([reference], [text]):.1f} %"
+    )
+
+
+def script_of(example):
+    return " ".join(line.partition(": ")[2] for line in (example / "script.txt").read_text().splitlines())
 
 
 def main(data):
     example = bundled("examples/meeting")
     with tempfile.TemporaryDirectory() as folder:
-        for name, path in {
-            "AMI excerpt": next(conversations(data, "ami-excerpts")).path,
-            "example meeting": example / "meeting.opus",
-            "mixed meeting": mixed_meeting(data, Path(folder), 11, whole_sentences=True).path,
+        for name, clip in {
+            "AMI excerpt": next(conversations(data, "ami-excerpts")),
+            "example meeting": Clip(example / "meeting.opus", script_of(example), []),
+            "mixed meeting": mixed_meeting(data, Path(folder), 21, whole_sentences=True),
         }.items():
-            ours, theirs = replay(path, "--agenda", example / "agenda.md"), stock(path)
-            print(
-                f"{name}: wall {ours.wall_seconds:.1f} s against {theirs.wall_seconds:.1f} s"
-                f" ({ours.wall_seconds / theirs.wall_seconds:.2f}×),"
-                f" CPU {ours.cpu_seconds:.1f} s against {theirs.cpu_seconds:.1f} s"
-                f" ({ours.cpu_seconds / theirs.cpu_seconds:.2f}×),"
-                f" memory {ours.peak_megabytes:.0f} MB against {theirs.peak_megabytes:.0f} MB",
-                flush=True,
-            )
+            path, text = clip.path, clip.text
+            theirs = stock(path)
+            print(f"{name}\n  stock: {compared(theirs, theirs, text)}", flush=True)
+            for label, options in {"without notes": ["--no-notes"], "with notes": []}.items():
+                ours = replay(path, "--agenda", example / "agenda.md", *options)
+                print(f"  {label}: {compared(ours, theirs, text)}", flush=True)
 
 
 if __name__ == "__main__":
