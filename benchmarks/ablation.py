@@ -23,7 +23,7 @@ def line_arms(base, steps):
         "Plain tuning": plain,
         "With denoising": replace(plain, denoise=steps // 4, steps=steps - steps // 4),
         "With tags": replace(plain, annotator=DEFAULT),
-        # One of its steps costs as much as two plain ones.
+        # One of its steps costs more than two plain ones.
         "With ConFiT": replace(plain, confit=True, steps=steps // 2),
     }
 

@@ -65,4 +65,6 @@ def to_blockwise_int8(path: Path) -> None:
 def merged(model: Any, adapter: str) -> Any:
     from peft import PeftModel
 
-    return PeftModel.from_pretrained(model, adapter).merge_and_unload()
+    # flan-t5's config says that its embeddings are tied, and peft warns on finding that they are not.
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        return PeftModel.from_pretrained(model, adapter).merge_and_unload()

@@ -91,19 +91,23 @@ def summariser_for(settings: WriterSettings, scribe: Scribe) -> Summariser | Non
 
 
 def focus_of(text: str, talk: Sequence[Sentence]) -> Sentence | None:
-    """The sentence that shares most with `text`; of equals, one by the speaker whom it starts with."""
-    names = set(stems(" ".join({sentence.speaker for sentence in talk})))
-    claimed = set(stems(text)) - REPORTING_STEMS - names
+    """The statement that shares most with `text`, among those of the speaker whom it starts with, if any."""
+    speakers = {sentence.speaker for sentence in talk}
+    named = {speaker for speaker in speakers if text.startswith((f"{speaker} ", f"{speaker}:"))} or speakers
+    claimed = set(stems(text)) - REPORTING_STEMS - set(stems(" ".join(speakers)))
 
-    def fit(sentence: Sentence) -> tuple[int, bool]:
-        return len(claimed.intersection(stems(sentence.text))), text.startswith(sentence.speaker)
+    def shared(sentence: Sentence) -> int:
+        return len(claimed.intersection(stems(sentence.text)))
 
-    best = max(talk, key=fit)
-    return best if fit(best)[0] >= max(LEAST_SHARED_WORDS, LEAST_SHARE * len(claimed)) else None
+    statements = (each for each in talk if each.speaker in named and not each.text.endswith("?"))
+    best = max(statements, key=shared, default=None)
+    if not best or text.endswith("?") or shared(best) < max(LEAST_SHARED_WORDS, LEAST_SHARE * len(claimed)):
+        return None
+    return best
 
 
 def _attributed(text: str, focus: Sentence) -> str:
-    """A note says who said it. One that names another speaker first will fail the check, as it should."""
+    """A note says who said it."""
     text = _ECHOED_LABEL.sub("", text)
     for name in (focus.speaker, focus.speaker.partition(" ")[0]):
         if text.startswith(f"{name} "):

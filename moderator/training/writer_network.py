@@ -10,6 +10,7 @@ from torch import Tensor
 
 from moderator.inference.adapters import is_adapter
 from moderator.inference.checkpoints import base_of, first_tokens, load_checkpoint
+from moderator.inference.export_graphs import merged
 from moderator.training.lora import save_adapter, training_device
 from moderator.training.writer_pairs import Pair
 
@@ -22,10 +23,10 @@ class Network:
         self.model, self._tokenizer = load_checkpoint(base_of(name))
         self._tokens, self._device = tokens, training_device()
         self._adapted: Any = None
-        if is_adapter(Path(name)):
+        if is_adapter(Path(name)) and full:
+            self.model = merged(self.model, name).requires_grad_(True)
+        elif is_adapter(Path(name)):
             self._adapted = PeftModel.from_pretrained(self.model, name, is_trainable=True)
-            if full:
-                self.model, self._adapted = self._adapted.merge_and_unload().requires_grad_(True), None
         elif not full:
             self._adapted = get_peft_model(self.model, _lora(self.model.config))
         self.model.to(self._device).eval()
