@@ -55,7 +55,7 @@ class Encoder(torch.nn.Module):
         count = 2 * (len(self.encoder.layers) + len(self.readers))
         self.silence = [torch.zeros(whisper.config.encoder_attention_heads, 0, HEAD_WIDTH)] * count
         _, silence = self._listen(torch.full((1, whisper.config.num_mel_bins, 2 * FRAMES), SILENT_MEL))
-        self.silence = [part.unflatten(1, (-1, POOLED_FRAMES)).mean(2) for part in silence]
+        self.silence = [torch.unflatten(part, 1, (-1, POOLED_FRAMES)).mean(2) for part in silence]
 
     def forward(self, mel: Tensor) -> tuple[Tensor, ...]:
         weights, parts = self._listen(mel)

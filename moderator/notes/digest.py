@@ -63,7 +63,7 @@ def candidates(search: Search) -> tuple[list[int], Floats]:
     ranked = np.argsort(-near, kind="stable")[:CANDIDATES]
     places = [int(place) for place in np.union1d(ranked, best) if len(search.said[place]) >= 3]
     recurring: Counter[str] = Counter()
-    for place in np.flatnonzero(near > 0.5):
+    for place in np.flatnonzero(near > 0.5).tolist():
         recurring.update(dict.fromkeys(search.said[place], near[place] ** 6))
     asked, named = set(stems(search.question)), _named(search.question, search.sentences)
     rows = []

@@ -88,5 +88,5 @@ def features(sentences: Sequence[Sentence], rarity: Floats) -> Iterator[Sparse]:
         )
 
 
-def _unit(values: NDArray[np.floating]) -> Floats:
+def _unit(values: NDArray[np.number]) -> Floats:
     return (values / max(1e-6, float(np.linalg.norm(values.astype(np.float32))))).astype(np.float32)

@@ -5,6 +5,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,7 +35,7 @@ class OnnxEngine:
     def __init__(self, folder: Path, threads: int) -> None:
         self._encoder = load_session(folder / "encoder.onnx", threads)
         self._decoder = load_session(folder / "decoder.onnx", threads)
-        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self.tokenizer: Any = Tokenizer.from_file(str(folder / "tokenizer.json"))
         config = json.loads((folder / "config.json").read_bytes())
         self.mel_bins: int = config["num_mel_bins"]
         self.multilingual: bool = config["vocab_size"] >= 51865
