@@ -2,6 +2,9 @@ import os
 
 import pytest
 
+# Tests run side by side, and PyTorch's threads would spin waiting for a core that the other has.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 
 @pytest.fixture(autouse=True)
 def private_home(tmp_path, monkeypatch):

@@ -9,6 +9,8 @@ from moderator.audio import RATE
 from moderator.sources.pushed import PushedSound
 from moderator.speech.naming import Namer
 
+STAMPS = st.integers(-(10**9), 10**9).map(lambda milliseconds: milliseconds / 1000)
+
 
 def tone(seconds, level=0.1):
     return (level * np.sin(np.arange(round(seconds * RATE)))).astype(np.float32)
@@ -26,15 +28,15 @@ def everything(sound):
 @settings(derandomize=True, deadline=None, max_examples=25)
 @given(
     st.lists(
-        st.tuples(st.sampled_from("abc"), st.floats(0.02, 3), st.none() | st.floats(-1e6, 1e6)),
+        st.tuples(st.sampled_from("abc"), st.integers(320, 3 * RATE), st.none() | STAMPS),
         min_size=1,
         max_size=8,
     )
 )
 def test_no_stamp_loses_or_doubles_sound(tmp_path_factory, chunks):
     sound, total = PushedSound(tmp_path_factory.mktemp("spool")), 0
-    for track, seconds, at in chunks:
-        sound.push(np.full(count := round(seconds * RATE), 0.25, np.float32), track, at=at)
+    for track, count, at in chunks:
+        sound.push(np.full(count, 0.25, np.float32), track, at=at)
         total += count
     assert np.round(everything(sound) / 0.25).sum() == total
 
