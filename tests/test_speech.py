@@ -52,6 +52,14 @@ def test_noise_and_clicks_give_no_words_even_when_primed():
     assert hear(noise, ["Siobhan", "Grafana rollout"]) == ""
 
 
+def test_speech_is_found_after_and_inside_steady_noise():
+    speech = example_sound(33, 43)
+    sound = np.concatenate([silence(8 * RATE), speech, silence(3 * RATE)])
+    hiss = np.random.default_rng(0).normal(0, speech.std() / 2, len(sound)).astype(np.float32)
+    utterances = cut(sound + hiss, RATE)
+    assert 7.5 < utterances[0].start < 9 and sum(u.end - u.start for u in utterances) > 8
+
+
 def test_the_vocabulary_respells_but_never_adds():
     question = example_sound(219, 225)
     plain = hear(question)

@@ -26,6 +26,14 @@ _CLASSES = np.array(
 _ORDERS = [[*order, 3] for order in permutations(range(3))]
 # A verdict is worth less at the window's edges, where the model has heard only one side of the frame.
 _TRUST = np.minimum(np.minimum(np.arange(1, WINDOW_FRAMES + 1), np.arange(WINDOW_FRAMES, 0, -1)), 90)[:, None]
+# Longer than any step, and than anyone holds one level.
+_STEADY_FRAMES = 132
+
+
+def _is_steady(sound: Samples) -> bool:
+    """Silence, hiss and hum have no syllables, so there is nothing for the model to find."""
+    power = np.square(sound).reshape(-1, 4 * FRAME).mean(axis=1)
+    return bool(power.max() <= 2 * power.min())
 
 
 def frames(seconds: float) -> int:
@@ -53,7 +61,7 @@ class Activity:
         self._votes, self._weights = (
             np.pad(kept[count:], ((0, count), (0, 0))) for kept in (self._votes, self._weights)
         )
-        if not self._sound[-2 * len(step) :].any():
+        if _is_steady(self._sound[-_STEADY_FRAMES * FRAME :]):
             return
         window = self._sound[-(_BEFORE + WINDOW_FRAMES * FRAME + _AFTER) :]
         verdict = np.exp(self._session.run(None, {"input_values": window[None, None]})[0][0]) @ _CLASSES
