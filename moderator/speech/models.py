@@ -17,7 +17,7 @@ VOICES = Model(
     repo="Wespeaker/wespeaker-voxceleb-resnet34-LM",
     files=("voxceleb_resnet34_LM.onnx",),
 )
-# whisper-small costs about four times whisper-base, which keeps up on two cores.
+# whisper-small takes about three times as long over a turn, and needs threads to get it out as soon.
 CORES_FOR_SMALL = 8
 _SIZES_AS_ONNX = ("tiny", "base", "small")
 

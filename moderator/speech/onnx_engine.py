@@ -40,7 +40,7 @@ class OnnxEngine:
         self.mel_bins: int = config["num_mel_bins"]
         self.multilingual: bool = config["vocab_size"] >= 51865
         self._end, self._start = config["eos_token_id"], config["decoder_start_token_id"]
-        self._no_speech = self.tokenizer.token_to_id("<|notimestamps|>") - 1
+        self._no_speech = self.tokenizer.encode("<|notimestamps|>", add_special_tokens=False).ids[0] - 1
         nothing = np.zeros((1, config["decoder_attention_heads"], 1, 64), np.float32)
         self._no_past = [nothing] * (2 * config["decoder_layers"])
 
