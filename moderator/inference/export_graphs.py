@@ -13,7 +13,8 @@ from onnxruntime.quantization import QuantType, quantize_dynamic
 from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
 
 # Importing the quantisers turns on the root logger, to which they then report every node.
-logging.getLogger().setLevel(logging.ERROR)
+logging.getLogger().addFilter(lambda record: "pre-processing before quantization" not in str(record.msg))
+logging.getLogger("onnxruntime").setLevel(logging.ERROR)
 
 
 def trace(
