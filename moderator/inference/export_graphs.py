@@ -12,7 +12,7 @@ import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
 
-# Importing the quantisers turns on the root logger, to which they then report every node.
+# The quantisers report every node, and give advice that does not apply to traced graphs.
 logging.getLogger().addFilter(lambda record: "pre-processing before quantization" not in str(record.msg))
 logging.getLogger("onnxruntime").setLevel(logging.ERROR)
 
