@@ -45,19 +45,22 @@ def test_a_run_gives_the_stored_events_and_takes_controls_during_and_after(tmp_p
 
 def test_sound_is_taken_in_while_the_models_load_and_not_off_the_record(monkeypatch):
     loaded, load = threading.Event(), hearing.load_speech
+    public, private = example_sound(10, 18), example_sound(108, 116)
     with monkeypatch.context() as patch:
         patch.setattr("moderator.runner.speech_notices", lambda _: [])
         patch.setattr(hearing, "load_speech", lambda settings: loaded.wait() and load(settings))
         with moderator.start(no_notes=True) as run:
-            run.push(example_sound(10, 18), name="Maya")
+            run.push(public, name="Maya")
             run.control({"type": "record", "on": False})
-            run.push(example_sound(108, 116), name="Maya")
+            run.push(private, name="Maya")
             run.end()
             loaded.set()
     turns = [event for event in run if event.type == "turn"]
     assert turns[0].speaker == "Maya"
     assert "first item" in " ".join(turn.text for turn in turns).lower()
-    assert turns[-1].end < 10
+    # The clock runs from the start, so the first sound may come at any time.
+    assert turns[-1].end - turns[0].start < 9
+    assert not any("members" in turn.text or "football" in turn.text for turn in turns)
 
 
 def test_a_sources_failure_is_raised_after_its_events():
