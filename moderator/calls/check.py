@@ -8,12 +8,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from moderator.calls import outcomes
+from moderator.calls.attendance import Call
 from moderator.calls.browser import open_browser
 from moderator.calls.chat_pane import ChatPane
 from moderator.calls.door import SECONDS_BETWEEN_LOOKS, Door, NotAdmitted
 from moderator.calls.page import CallPage, PageLost, Sight
 from moderator.calls.profile import ControlName, built_in_profile, users_profile
-from moderator.calls.source import Call
 from moderator.calls.tracks import Tracks
 from moderator.outputs.text import one_line
 

@@ -1,10 +1,10 @@
 """The browser as a way into a call."""
 
+from moderator.calls.attendance import Attendance, Call
 from moderator.calls.browser import find_browser
 from moderator.calls.link import parse_link
 from moderator.calls.profile import load_profile
 from moderator.calls.settings import DEFAULT_CALL, CallSettings
-from moderator.calls.source import Call, CallSource
 from moderator.journal import Journal
 from moderator.runner import Hear
 from moderator.sources.source import Source
@@ -20,4 +20,4 @@ class BrowserCall:
         self.name = parsed.source
 
     def source(self, journal: Journal, hear: Hear) -> Source:
-        return CallSource(self.call, journal, hear)
+        return Attendance(self.call, journal, hear).relay

@@ -1,4 +1,4 @@
-"""A call whose sound and chat are carried to us by another service, as a source."""
+"""A call as a meeting's source, whether a browser, Zoom's stream or a bot service carries it."""
 
 import asyncio
 from collections.abc import Awaitable, Callable

@@ -4,12 +4,12 @@ import base64
 import math
 import time
 
-import av
 import numpy as np
 
-from moderator.audio import RATE, Samples, silence
+from moderator.audio import Samples, silence
 from moderator.calls.page import Chunk
 from moderator.sources.floor import QUIET
+from moderator.sources.resampler import Resampler
 
 # A copy trails its original by far less than this.
 SECONDS_PREFERRED = 3.0
@@ -20,7 +20,7 @@ class Tracks:
 
     def __init__(self, main_track: str | None) -> None:
         self._main_track = main_track
-        self._resamplers: dict[tuple[str, int], av.AudioResampler] = {}
+        self._resamplers: dict[tuple[str, int], Resampler] = {}
         self._sounded: dict[int, float] = {}
 
     @property
@@ -44,11 +44,6 @@ class Tracks:
         return 0 if self._main_track and chunk.id.startswith(self._main_track) else 1
 
     def _samples(self, chunk: Chunk) -> Samples:
-        frame = av.AudioFrame.from_ndarray(
-            np.frombuffer(base64.b64decode(chunk.pcm), "<i2")[None], layout="mono"
-        )
-        frame.sample_rate = chunk.rate
         if (key := (chunk.key, chunk.rate)) not in self._resamplers:
-            self._resamplers[key] = av.AudioResampler("flt", "mono", RATE)
-        parts = [part.to_ndarray()[0] for part in self._resamplers[key].resample(frame)]
-        return np.concatenate([silence(0), *parts])
+            self._resamplers[key] = Resampler(chunk.rate)
+        return self._resamplers[key].convert(base64.b64decode(chunk.pcm))

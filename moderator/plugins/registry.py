@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import pluggy
 
-from moderator.errors import UserError
+from moderator.errors import UserError, first_of
 from moderator.plugins import built_in
 from moderator.plugins.hooks import Hooks
 
@@ -98,8 +98,7 @@ def make(kind: Kind, name: str, *arguments: object, **options: object) -> Any:
 
 def cause_of(error: BaseException) -> str:
     """Only a UserError is sure to quote no secret and nothing that was said."""
-    while isinstance(error, BaseExceptionGroup):
-        error = error.exceptions[0]
+    error = first_of(error)
     return str(error).rstrip(".") if isinstance(error, UserError | ImportError) else type(error).__name__
 
 

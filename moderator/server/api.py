@@ -2,10 +2,13 @@
 
 import asyncio
 import mimetypes
+from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
+from functools import wraps
 from typing import Any, TypeVar
 
 from aiohttp import web
+from aiohttp.typedefs import Handler
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from pydantic import BaseModel
 from pydantic_core import to_json
@@ -15,7 +18,8 @@ from moderator.outputs.formats import render
 from moderator.outputs.options import Format
 from moderator.server import metrics, schemas
 from moderator.server.access import MEETING, Role, meeting_token
-from moderator.server.chair import CONTROLS, CatchUp, Export, Question
+from moderator.server.chair import CONTROLS, CatchUp, ChairRequests, Export, Question
+from moderator.server.event_socket import EventReader
 from moderator.server.hosted import Hosted
 from moderator.server.listing import Catalogue, summary_of
 from moderator.server.meetings import Meetings
@@ -50,13 +54,15 @@ class Api:
             Endpoint("POST", f"{MEETING}/end", self.end, "End a meeting", schemas.Ending, reply=Summary),
             Endpoint("GET", f"{MEETING}/minutes", self.minutes, "The minutes, as they stand",
                      schemas.Minutes, reply="*/*"),
-            Endpoint("POST", f"{MEETING}/export", self.export, "The minutes as a download, for the dashboard",
+            Endpoint("POST", f"{MEETING}/export", self._chairs(ChairRequests.export),
+                     "The minutes as a download, for the dashboard",
                      body=Export, reply="application/octet-stream"),
-            Endpoint("POST", f"{MEETING}/control", self.control, "Do anything that the chair can",
-                     body=CONTROLS, reply=dict),
-            Endpoint("POST", f"{MEETING}/ask", self.ask, "Answer a question", body=Question, reply=cited),
-            Endpoint("POST", f"{MEETING}/catch-up", self.catch_up, "Recap the last minutes",
-                     body=CatchUp, reply=cited),
+            Endpoint("POST", f"{MEETING}/control", self._chairs(ChairRequests.control),
+                     "Do anything that the chair can", body=CONTROLS, reply=dict),
+            Endpoint("POST", f"{MEETING}/ask", self._chairs(ChairRequests.ask), "Answer a question",
+                     body=Question, reply=cited),
+            Endpoint("POST", f"{MEETING}/catch-up", self._chairs(ChairRequests.catch_up),
+                     "Recap the last minutes", body=CatchUp, reply=cited),
             Endpoint("GET", f"{MEETING}/events", self.events, "Events as JSON; stored ones have a `position`",
                      schemas.Cursor, status=101),
             Endpoint("GET", f"{MEETING}/audio", self.audio, "Push 16-bit little-endian mono PCM",
@@ -132,27 +138,12 @@ class Api:
             headers={"Content-Disposition": f'attachment; filename="{name}"'},
         )
 
-    async def export(self, request: web.Request) -> web.Response:
-        async with self._opened(request) as hosted:
-            return await hosted.chair.export(request)
-
-    async def control(self, request: web.Request) -> web.Response:
-        async with self._opened(request) as hosted:
-            return await hosted.chair.control(request)
-
-    async def ask(self, request: web.Request) -> web.Response:
-        async with self._opened(request) as hosted:
-            return await hosted.chair.ask(request)
-
-    async def catch_up(self, request: web.Request) -> web.Response:
-        async with self._opened(request) as hosted:
-            return await hosted.chair.catch_up(request)
-
     async def events(self, request: web.Request) -> web.StreamResponse:
         after = _query(request, schemas.Cursor).after
         async with self._opened(request) as hosted:
+            reader = EventReader(hosted.journal, lambda: hosted.task is not None, after)
             with hosted.socket("event"):
-                return await hosted.events.serve(request, after)
+                return await hosted.readers.serve(request, reader.keep_up)
 
     async def audio(self, request: web.Request) -> web.StreamResponse:
         format = _query(request, schemas.AudioFormat)
@@ -176,6 +167,14 @@ class Api:
     async def admit_room(self, request: web.Request) -> web.Response:
         async with self._opened(request):
             return _json({})
+
+    def _chairs(self, method: Callable[[ChairRequests, web.Request], Awaitable[web.Response]]) -> Handler:
+        @wraps(method)
+        async def handle(request: web.Request) -> web.Response:
+            async with self._opened(request) as hosted:
+                return await method(hosted.chair, request)
+
+        return handle
 
     def _opened(self, request: web.Request) -> AbstractAsyncContextManager[Hosted]:
         return self._meetings.shelf.opened(request.match_info["id"])

@@ -7,16 +7,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated
 
-import av
 from aiohttp import WSCloseCode, WSMsgType, web
 from pydantic import Field, TypeAdapter, ValidationError
 
-from moderator.audio import RATE, Samples, from_pcm
 from moderator.errors import complaint
 from moderator.server import limits
-from moderator.server.feed import HEARTBEAT_SECONDS
 from moderator.server.schemas import AudioFormat, Finish, Speaking, Track
 from moderator.sources.pushed import PushedSound
+from moderator.sources.resampler import Resampler
 
 AudioMessage = Annotated[Track | Speaking | Finish, Field(discriminator="type")]
 _MESSAGES: TypeAdapter[AudioMessage] = TypeAdapter(AudioMessage)
@@ -45,25 +43,25 @@ class AudioIntake:
     async def serve(self, request: web.Request, format: AudioFormat) -> web.WebSocketResponse:
         # aiohttp refuses a message of exactly its limit.
         socket = web.WebSocketResponse(
-            heartbeat=HEARTBEAT_SECONDS, compress=False, max_msg_size=limits.MESSAGE_BYTES + 1
+            heartbeat=limits.HEARTBEAT_SECONDS, compress=False, max_msg_size=limits.MESSAGE_BYTES + 1
         )
         await socket.prepare(request)
         sender = _Sender(self, next(self._numbers), format)
         self._sockets.add(socket)
         try:
-            async for message in socket:
+            async for received in socket:
                 if not self._messages.take():
                     reason = f"That is more than the limit of {limits.MESSAGES_A_SECOND} messages a second."
                     raise _RefusalError(WSCloseCode.POLICY_VIOLATION, reason)
-                if message.type is WSMsgType.BINARY:
-                    sender.push(message.data)
-                elif message.type is WSMsgType.TEXT:
-                    sender.obey(message.data)
+                if received.type is WSMsgType.BINARY:
+                    sender.push(received.data)
+                elif received.type is WSMsgType.TEXT:
+                    sender.obey(received.data)
                 # Buffered messages come with no pause, and would keep other meetings waiting.
                 await asyncio.sleep(0)
         except _RefusalError as refusal:
-            reason = refusal.reason.encode("ascii", "replace")[:_LONGEST_CLOSE_REASON].decode()
-            await socket.close(code=refusal.code, message=reason.encode())
+            message = refusal.reason.encode("ascii", "replace")[:_LONGEST_CLOSE_REASON]
+            await socket.close(code=refusal.code, message=message)
         finally:
             self._sockets.remove(socket)
         return socket
@@ -89,7 +87,7 @@ class _Sender:
         self._intake, self._number, self._rate = intake, number, format.rate
         self._name = format.name
         self._at: float | None = None
-        self._resamplers: dict[str | None, av.AudioResampler] = {}
+        self._resamplers: dict[str | None, Resampler] = {}
 
     def obey(self, text: str) -> None:
         try:
@@ -108,16 +106,11 @@ class _Sender:
         if len(data) % 2:
             raise _RefusalError(WSCloseCode.INVALID_TEXT, "A message must hold whole 16-bit samples.")
         self._intake.admit(len(data) / 2 / self._rate)
-        for samples in self._resampled(from_pcm(data)) if data else ():
-            self._intake.sound.push(samples, f"{self._number} {self._name}", self._name, self._at)
-            self._at = None
-
-    def _resampled(self, samples: Samples) -> list[Samples]:
         if self._name not in self._resamplers:
             if len(self._resamplers) >= limits.TRACKS:
                 reason = f"That is more than the limit of {limits.TRACKS} tracks on one connection."
                 raise _RefusalError(WSCloseCode.POLICY_VIOLATION, reason)
-            self._resamplers[self._name] = av.AudioResampler("flt", "mono", RATE)
-        frame = av.AudioFrame.from_ndarray(samples[None], "flt", "mono")
-        frame.sample_rate = self._rate
-        return [part.to_ndarray()[0] for part in self._resamplers[self._name].resample(frame)]
+            self._resamplers[self._name] = Resampler(self._rate)
+        if len(samples := self._resamplers[self._name].convert(data)):
+            self._intake.sound.push(samples, f"{self._number} {self._name}", self._name, self._at)
+            self._at = None

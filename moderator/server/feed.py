@@ -1,13 +1,8 @@
-"""Keeps open pages up to date over WebSockets.
-
-Nothing is queued. An event only marks each viewer as behind, and a viewer that is ready is sent the
-difference between what it has and what is true now. So a stalled page costs nothing and delays nobody.
-"""
+"""Keeps open pages up to date: each is sent the difference between what it has and what is true now."""
 
 import asyncio
 import json
-from contextlib import suppress
-from dataclasses import dataclass, field
+from functools import partial
 from weakref import WeakKeyDictionary
 
 from aiohttp import WSCloseCode, web
@@ -17,18 +12,10 @@ from moderator.journal import Journal
 from moderator.outputs.formats import render
 from moderator.outputs.options import Format
 from moderator.server import views
+from moderator.server.audience import Audience
 from moderator.server.views import Parts
 
 SECONDS_BETWEEN_UPDATES = 0.1
-SECONDS_TO_SAY_GOODBYE = 1.0
-HEARTBEAT_SECONDS = 30.0
-
-
-async def one_way_socket(request: web.Request) -> web.WebSocketResponse:
-    """Its peer has nothing to say, but read it all the same: that answers pings and sees the close."""
-    socket = web.WebSocketResponse(heartbeat=HEARTBEAT_SECONDS, compress=False, max_msg_size=1024)
-    await socket.prepare(request)
-    return socket
 
 
 class _Picture:
@@ -63,17 +50,10 @@ class _Picture:
 _BLANK = _Picture({}, None)
 
 
-@dataclass(eq=False)
-class _Viewer:
-    socket: web.WebSocketResponse
-    chair: bool
-    behind: asyncio.Event = field(default_factory=asyncio.Event)
-
-
 class Feed:
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
-        self._senders: dict[_Viewer, asyncio.Task[None]] = {}
+        self._viewers = Audience()
         self._settled: Parts | None = None
         self._pictures: dict[bool, _Picture] = {}
         self._closing = self._goodbye = False
@@ -81,47 +61,32 @@ class Feed:
     def notice(self, event: Event) -> None:
         if not isinstance(event, Passing):
             self._settled = None
-        self._wake_viewers()
+        self._pictures.clear()
+        self._viewers.wake()
 
     async def serve(self, request: web.Request, *, chair: bool) -> web.WebSocketResponse:
-        viewer = _Viewer(await one_way_socket(request), chair)
-        viewer.behind.set()
-        self._senders[viewer] = asyncio.create_task(self._keep_up(viewer))
-        try:
-            async for _ in viewer.socket:
-                pass
-        finally:
-            self._senders.pop(viewer).cancel()
-        return viewer.socket
+        return await self._viewers.serve(request, partial(self._keep_up, chair))
 
     async def close(self, goodbye: bool = True) -> None:
         """Give each page the final state, if it takes that promptly. Without a goodbye it will reconnect."""
         self._closing, self._goodbye = True, goodbye
-        self._wake_viewers()
-        if senders := list(self._senders.values()):
-            await asyncio.wait(senders, timeout=SECONDS_TO_SAY_GOODBYE)
-
-    def _wake_viewers(self) -> None:
         self._pictures.clear()
-        for viewer in self._senders:
-            viewer.behind.set()
+        await self._viewers.see_off()
 
-    async def _keep_up(self, viewer: _Viewer) -> None:
+    async def _keep_up(self, chair: bool, socket: web.WebSocketResponse, behind: asyncio.Event) -> None:
         shown = _BLANK
-        with suppress(ConnectionError):
-            while True:
-                await viewer.behind.wait()
-                viewer.behind.clear()
-                last = self._closing
-                old, shown = shown, self._picture(viewer.chair)
-                if update := shown.update_from(old):
-                    await viewer.socket.send_str(update)
-                if last:
-                    await viewer.socket.close(code=WSCloseCode.GOING_AWAY)
-                    return
-                # Until the same moment as every other viewer, so that they stay in step.
-                now = asyncio.get_running_loop().time()
-                await asyncio.sleep(SECONDS_BETWEEN_UPDATES - now % SECONDS_BETWEEN_UPDATES)
+        while await behind.wait():
+            behind.clear()
+            last = self._closing
+            old, shown = shown, self._picture(chair)
+            if update := shown.update_from(old):
+                await socket.send_str(update)
+            if last:
+                await socket.close(code=WSCloseCode.GOING_AWAY)
+                return
+            # Until the same moment as every other viewer, so that they stay in step.
+            now = asyncio.get_running_loop().time()
+            await asyncio.sleep(SECONDS_BETWEEN_UPDATES - now % SECONDS_BETWEEN_UPDATES)
 
     def _picture(self, chair: bool) -> _Picture:
         if chair not in self._pictures:

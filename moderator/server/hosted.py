@@ -13,9 +13,9 @@ from moderator.events import End, Event, Notice
 from moderator.journal import Journal
 from moderator.notes.settings import WriterSettings
 from moderator.server import limits
+from moderator.server.audience import Audience
 from moderator.server.audio_socket import AudioIntake
 from moderator.server.chair import ChairRequests
-from moderator.server.event_socket import EventSockets
 from moderator.server.feed import Feed
 from moderator.server.refusals import logged
 from moderator.sources.source import Source
@@ -31,7 +31,7 @@ class Hosted:
         self.id = journal.store.id
         self.chair = ChairRequests(journal, writing, answering)
         self.feed = Feed(journal)
-        self.events = EventSockets(journal, lambda: self.task is not None)
+        self.readers = Audience()
         self.audio: AudioIntake | None = None
         self.source: Source | None = None
         self.task: asyncio.Task[None] | None = None
@@ -39,7 +39,7 @@ class Hosted:
         self.ending = False
         self.was_cut_short = False
         self._sockets: Counter[str] = Counter()
-        journal.listeners += [self._notice, self.feed.notice, self.events.notice]
+        journal.listeners += [self._notice, self.feed.notice]
 
     @property
     def lag(self) -> float:
@@ -97,7 +97,8 @@ class Hosted:
         if self.task:
             self.task.cancel()
         await self.finished()
-        await asyncio.gather(self.feed.close(goodbye=False), self.events.close())
+        await asyncio.gather(self.feed.close(goodbye=False), self.readers.see_off())
 
     def _notice(self, event: Event) -> None:
         self.ending = self.ending or isinstance(event, End)
+        self.readers.wake()

@@ -106,10 +106,6 @@ class Meetings:
         with self.place():
             return (await self.start(Order(kind="call"), NewMeeting(agenda), source, title, joiner)).id
 
-    def end(self, meeting_id: str) -> None:
-        if hosted := self.shelf.open.get(meeting_id):
-            hosted.end()
-
     async def delete(self, meeting_id: str) -> None:
         await self.shelf.delete(meeting_id)
 
@@ -217,7 +213,7 @@ class Meetings:
         finally:
             audio = hosted.audio
             hosted.task = hosted.source = hosted.audio = None
-            hosted.events.notice()
+            hosted.readers.wake()
             self.shelf.close_if_unused(hosted)
             if audio:
                 await audio.close()

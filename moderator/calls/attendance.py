@@ -1,4 +1,4 @@
-"""A call in a browser as the source of a meeting: waiting, joining, rejoining and leaving."""
+"""The bot in its browser: waiting, joining, rejoining and leaving."""
 
 import asyncio
 import time
@@ -10,20 +10,17 @@ from typing import Any, TypeVar
 
 from moderator.calls import outcomes
 from moderator.calls.browser import open_browser
-from moderator.calls.chat import ChatModerator
 from moderator.calls.door import Door, NotAdmitted
 from moderator.calls.events import CallProgress, Presence
 from moderator.calls.link import CallLink
 from moderator.calls.page import CallPage, PageLost
 from moderator.calls.profile import Profile
+from moderator.calls.relay import Relay
 from moderator.calls.settings import CallSettings
 from moderator.calls.stay import Stay
 from moderator.errors import UserError
-from moderator.events import Control, End, Ended, Notice
-from moderator.inputs import PushedInput
 from moderator.journal import Journal
 from moderator.runner import Hear
-from moderator.sources.source import Emit
 
 T = TypeVar("T")
 
@@ -52,57 +49,27 @@ class _Stopped(Exception):
     """The chair, or `!leave`, ended the meeting."""
 
 
-class CallSource:
+class Attendance:
+    """`relay` is the meeting's source."""
+
     def __init__(self, call: Call, journal: Journal, hear: Hear) -> None:
         self._call = call
         self._journal = journal
-        pushed = PushedInput()
-        self._speech = pushed.source(journal, hear)
-        self._sound = pushed.sound
-        self._sound.patience = SECONDS_OF_STALL
-        self._chat = ChatModerator(
-            journal,
-            self._post,
-            call.profile.longest_message,
-            call.settings.chat,
-            hear.settings.writing(),
-            hear.settings.keep_audio,
-        )
         self._stay: Stay | None = None
-        self._admitted = asyncio.Event()
-        self._stopped = asyncio.Event()
+        longest = call.profile.longest_message
+        self.relay = Relay(journal, hear, self._attend, self._post, longest, call.settings.chat)
+        self.relay.sound.patience = SECONDS_OF_STALL
 
-    @property
-    def lag(self) -> float:
-        return self._speech.lag
-
-    def obey(self, control: Control) -> None:
-        self._speech.obey(control)
-        if isinstance(control, End):
-            self._stopped.set()
-
-    async def run(self, emit: Emit) -> None:
+    async def _attend(self) -> None:
         """Raises UserError if the bot never got in."""
-        async with self._chat, asyncio.TaskGroup() as tasks:
-            hearing = tasks.create_task(self._hear(emit))
-            state, detail = await self._take_part()
-            self._sound.stop()
-            if self._admitted.is_set():
-                self._report(state, detail, warn=state not in ("ended", "alone", "left"))
-                return
-            hearing.cancel()
+        state, detail = await self._take_part()
+        if self.relay.admitted.is_set():
+            self._report(state, detail, warn=state not in ("ended", "alone", "left"))
+            return
         platform, last = self._call.link.platform, self._journal.meeting.call.state
         reason = outcomes.stopped(last) if state == "left" else outcomes.sentence(platform, state, detail)
         self._journal.announce(CallProgress(state=state))
-        # One that was being resumed can still be.
-        if not self._journal.meeting.turns:
-            self._journal.announce(Ended())
         raise UserError(f"{reason} {outcomes.way_round(platform)}")
-
-    async def _hear(self, emit: Emit) -> None:
-        # The meeting's clock starts here, so that the lobby is not charged to the first item.
-        await self._admitted.wait()
-        await self._speech.run(emit)
 
     async def _take_part(self) -> tuple[Presence, str]:
         delays = iter(SECONDS_BEFORE_REJOINING)
@@ -112,7 +79,7 @@ class CallSource:
             while True:
                 began = time.monotonic()
                 state, detail = await self._visit()
-                if not self._admitted.is_set() or state not in ("lost", *_WORTH_RETRYING):
+                if not self.relay.admitted.is_set() or state not in ("lost", *_WORTH_RETRYING):
                     return state, detail
                 if state == "lost" and time.monotonic() - began > STEADY_SECONDS:
                     delays = iter(SECONDS_BEFORE_REJOINING)
@@ -138,20 +105,19 @@ class CallSource:
             async with open_browser(call.program, call.settings.show_browser) as browser:
                 page = await CallPage.blank(browser, call.profile)
                 await self._unless_stopped(page.open(call.link.url))
-                return await self._attend(page)
+                return await self._enter(page)
         # A browser that will not start again must not cost the minutes so far.
         except (PageLost, UserError) as error:
             return "unreachable", str(error).rstrip(".")
 
-    async def _attend(self, page: CallPage) -> tuple[Presence, str]:
+    async def _enter(self, page: CallPage) -> tuple[Presence, str]:
         door = Door(page, self._call.settings, self._report)
         try:
             while True:
                 await self._unless_stopped(door.get_in())
                 self._report("admitted")
-                self._admitted.set()
                 self._stay = Stay(page, door, self._journal, self._call.settings)
-                outcome = await self._unless_stopped(self._stay.run(self._sound, self._chat))
+                outcome = await self._unless_stopped(self._stay.run(self.relay.sound, self.relay.chat))
                 if outcome != "lobby":
                     return outcome, ""
                 self._stay = None
@@ -162,7 +128,7 @@ class CallSource:
         except _Stopped:
             if self._stay:
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(self._chat.farewell(), SECONDS_FOR_FAREWELL)
+                    await asyncio.wait_for(self.relay.chat.farewell(), SECONDS_FOR_FAREWELL)
             raise
         finally:
             self._stay = None
@@ -172,7 +138,7 @@ class CallSource:
         return await self._stay.post(text) if self._stay else False
 
     async def _unless_stopped(self, work: Coroutine[Any, Any, T]) -> T:
-        task, stop = asyncio.create_task(work), asyncio.create_task(self._stopped.wait())
+        task, stop = asyncio.create_task(work), asyncio.create_task(self.relay.leaving.wait())
         try:
             await asyncio.wait([task, stop], return_when=asyncio.FIRST_COMPLETED)
             if task.done():
@@ -184,8 +150,4 @@ class CallSource:
             await asyncio.wait([task, stop])
 
     def _report(self, state: Presence, detail: str = "", warn: bool = False) -> None:
-        text = outcomes.sentence(self._call.link.platform, state, detail)
-        standing = self._journal.meeting.notices.get("call")
-        if not standing or standing.text != text:
-            self._journal.announce(CallProgress(state=state))
-            self._journal.announce(Notice(subject="call", level="warning" if warn else "info", text=text))
+        self.relay.progress(state, outcomes.sentence(self._call.link.platform, state, detail), warn)
