@@ -64,7 +64,7 @@ class ChatModerator:
         self._tasks: list[asyncio.Task[None]] = []
         self._last: dict[str, float] = {}
         self._commands_used: deque[float] = deque(maxlen=MOST_COMMANDS_A_MINUTE)
-        self._pausers: set[str] = set()
+        self._pausers: set[str | None] = set()
         # Whether the pause is the chair's, and whether it only waits for the call to be told.
         self._chair_paused = not journal.meeting.on_record and journal.meeting.call.told_by != "nobody"
         self._untold = False
@@ -111,16 +111,20 @@ class ChatModerator:
         if self._journal.meeting.call.told_by == "chat":
             await self._post(wording.FAREWELL)
 
-    def hear(self, sender: str, text: str, sender_id: str | None = None) -> None:
-        """Takes each new public message once. Only commands are looked at, and none is stored as typed."""
+    def hear(self, name: str, text: str, sender_id: str | None) -> None:
+        """Takes each new public message once. Only commands are looked at, and none is stored as typed.
+
+        `sender_id` is what nobody else in the call can take. Only the chair ends a pause that has none.
+        """
         if not self._journal.live or not (found := _COMMAND.match(one_line(text[:LONGEST_COMMAND]))):
             return
         command, words = found[1].lower(), found[2]
+        sender = sender_id or (name if name and self._settings.trust_names else None)
         if command == "pause":
-            self._pausers.add(sender_id or sender)
+            self._pausers.add(sender)
             self._settle_record()
         elif command == "resume":
-            self._resume(sender, sender_id or sender)
+            self._resume(name, sender)
         elif command == "leave":
             self._journal.control(End())
         elif command == "agenda":
@@ -128,7 +132,7 @@ class ChatModerator:
         elif command in self._minutes.changing or command in self._minutes.reading:
             self._use_minutes(command, words)
 
-    def _resume(self, name: str, sender: str) -> None:
+    def _resume(self, name: str, sender: str | None) -> None:
         if name == self._settings.chair:
             self._pausers.clear()
             self._chair_paused = False
@@ -136,7 +140,7 @@ class ChatModerator:
             self._pausers.discard(sender)
         self._settle_record()
         if not self._journal.meeting.on_record:
-            self._say_once(wording.NOT_YOURS_TO_RESUME)
+            self._say_once(wording.NOT_YOURS_TO_RESUME if sender else wording.SENDER_UNKNOWN)
 
     def _use_minutes(self, command: str, words: str) -> None:
         used, now = self._commands_used, time.monotonic()
@@ -225,7 +229,8 @@ class ChatModerator:
             # Whether it is listening goes first, and is never crowded out.
             if not self._untold and on_record != self._believed_on_record:
                 self._believed_on_record = on_record
-                text = wording.LISTENING if on_record else wording.PAUSED
+                paused = wording.PAUSED_FOR_THE_CHAIR if None in self._pausers else wording.PAUSED
+                text = wording.LISTENING if on_record else paused
             elif self._outbox:
                 text = self._outbox.popleft()
             else:

@@ -42,6 +42,8 @@ class Sight(BaseModel):
     typed_name: str | None = None
     connected: bool = False
     headcount: int | None = None
+    everyone: list[str] = []
+    """Their names, where the platform lists them all."""
     chat_is_open: bool = False
     messages: list[Message] = []
 

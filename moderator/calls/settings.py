@@ -18,6 +18,8 @@ class ChatSettings:
     """The chair confirms in advance that everyone knows, so a notice that cannot be posted pauses nothing."""
     chair: str | None = None
     """The name in the chat that may end anyone's pause."""
+    trust_names: bool = False
+    """Lets a name in the chat end its own pause, though a guest could have copied it."""
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from moderator.calls.chat import ChatModerator
 from moderator.calls.chat_pane import ChatPane
 from moderator.calls.door import Door
 from moderator.calls.events import Presence
+from moderator.calls.identities import Identities
 from moderator.calls.page import CallPage, PageLost, Sight, foremost
 from moderator.calls.settings import CallSettings
 from moderator.calls.tracks import Tracks
@@ -28,6 +29,7 @@ LONGEST_NAME = 100
 class Stay:
     def __init__(self, page: CallPage, door: Door, journal: Journal, settings: CallSettings) -> None:
         self._pane = ChatPane(page)
+        self._identities = Identities()
         self._page = page
         self._door = door
         self._journal = journal
@@ -84,8 +86,9 @@ class Stay:
                 sight = await self._page.look()
             except PageLost:
                 return "lost"
+            self._identities.follow(sight.everyone)
             for message in self._pane.read(sight):
-                chat.hear(message.sender, message.text)
+                chat.hear(message.sender, message.text, self._identities.of(message.sender))
             if sight.headcount:
                 if sight.headcount > self._headcount > 0:
                     chat.welcome()

@@ -6,10 +6,12 @@ from moderator.agenda.events import Nudge
 from moderator.meeting import Meeting
 from moderator.outputs.text import one_line
 
-PAUSED = "Paused: nothing is being transcribed. Whoever paused, or the chair, can resume."
+PAUSED = "Paused: nothing is being transcribed. Whoever paused can type !resume, or ask the chair."
+PAUSED_FOR_THE_CHAIR = "Paused: nothing is being transcribed. Ask the chair when I may go on."
 LISTENING = "I am transcribing again. Type !pause to stop me."
 FAREWELL = "I have stopped transcribing and am leaving."
 NOT_YOURS_TO_RESUME = "Still paused: only whoever paused, or the chair, can resume."
+SENDER_UNKNOWN = "Still paused: names in this chat can be copied, so only the chair can resume."
 COMMANDS_OFF = "That command is off until the chair turns it on. Anyone can use !pause, !leave and !agenda."
 COMMANDS_ON = "The chair has turned on !recap, !ask QUESTION, !action TASK, !park and !next."
 OFF_THE_RECORD = "I am paused, so that command does nothing now."
@@ -20,7 +22,7 @@ def announcement(keeps_audio: bool, uses_llm: bool, via: str | None) -> str:
     return " ".join(
         [
             "I am a bot, transcribing this call to take minutes for whoever invited me.",
-            "Type !pause to stop me, !resume to go on, or !leave to send me away.",
+            "Type !pause to stop me, or !leave to send me away.",
             "The audio is recorded too." if keeps_audio else "I keep no audio.",
             *([f"The sound reaches me through {via}."] if via else []),
             *(["Text goes to a language model."] if uses_llm else []),

@@ -43,6 +43,9 @@ def join(
     chair: Annotated[
         str | None, option("The name in the chat that may end anyone's pause.", _CHAT, metavar="NAME")
     ] = None,
+    trust_names: Annotated[
+        bool, option("Take !resume by name, which a guest could copy.", _CHAT, "--trust-names")
+    ] = False,
 ) -> None:
     """Send a bot into a Teams, Zoom or Meet call, to moderate in its chat and take minutes."""
     from moderator.agenda.reading import read_agenda
@@ -60,7 +63,9 @@ def join(
         passcode=passcode,
         start=invitation.start if invitation and not now else None,
         wait_minutes=wait,
-        chat=ChatSettings(private=private, commands=chat_commands, told=told, chair=chair),
+        chat=ChatSettings(
+            private=private, commands=chat_commands, told=told, chair=chair, trust_names=trust_names
+        ),
         browser=browser,
         profile=profile,
         show_browser=show_browser,

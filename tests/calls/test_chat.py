@@ -38,9 +38,12 @@ class Talk:
         self.on_record_at_posts.append(self.meeting.on_record)
         return self.may_post
 
-    async def reply(self, sender, text):
+    def hear(self, sender, text, sender_id="by name"):
+        self.chat.hear(sender, text, f"id of {sender}" if sender_id == "by name" else sender_id)
+
+    async def reply(self, *message, **sender):
         before = len(self.posts)
-        self.chat.hear(sender, text)
+        self.hear(*message, **sender)
         await until(lambda: len(self.posts) > before)
         return self.posts[before]
 
@@ -75,8 +78,8 @@ async def test_nothing_is_heard_until_the_call_has_been_told_how_to_stop_it(talk
 
 @in_a_call(may_post=False)
 async def test_barred_from_the_chat_it_waits_for_the_chair(talk):
-    talk.chat.hear("Ana", "!pause")
-    talk.chat.hear("Ana", "!resume")
+    talk.hear("Ana", "!pause")
+    talk.hear("Ana", "!resume")
     assert not talk.meeting.on_record and talk.meeting.call.told_by == "nobody"
     talk.journal.control(Record(on=True))
     assert talk.meeting.on_record and talk.meeting.call.told_by == "chair"
@@ -93,13 +96,27 @@ async def test_the_chair_can_confirm_in_advance(talk):
 @in_a_call()
 async def test_only_those_who_paused_can_resume(talk):
     assert await talk.reply("Ana", "!PAUSE please") == wording.PAUSED
-    talk.chat.hear("Ben", "!pause")
+    talk.hear("Ben", "!pause")
     assert await talk.reply("Eve", "!resume") == wording.NOT_YOURS_TO_RESUME
-    talk.chat.hear("Ben", "!resume", sender_id="another Ben")
-    talk.chat.hear("Ana", "!resume")
+    talk.hear("Ben", "!resume", sender_id="another Ben")
+    talk.hear("Ana", "!resume")
     assert not talk.meeting.on_record
     assert await talk.reply("Ben", "!resume") == wording.LISTENING
     assert talk.meeting.on_record
+
+
+@in_a_call()
+async def test_a_name_alone_ends_no_pause(talk):
+    assert await talk.reply("Ana", "!pause", sender_id=None) == wording.PAUSED_FOR_THE_CHAIR
+    assert await talk.reply("Ana", "!resume", sender_id=None) == wording.SENDER_UNKNOWN
+    assert not talk.meeting.on_record
+
+
+@in_a_call(trust_names=True)
+async def test_unless_names_are_trusted(talk):
+    assert await talk.reply("Ana", "!pause", sender_id=None) == wording.PAUSED
+    assert await talk.reply("Eve", "!resume", sender_id=None) == wording.NOT_YOURS_TO_RESUME
+    assert await talk.reply("Ana", "!resume", sender_id=None) == wording.LISTENING
 
 
 @in_a_call(chair="Maya")
@@ -108,10 +125,10 @@ async def test_the_chair_ends_any_pause_and_nobody_else_ends_the_chairs(talk):
     talk.journal.control(Record(on=True))
     await until(lambda: talk.posts[-1] == wording.LISTENING)
     talk.journal.control(Record(on=False))
-    talk.chat.hear("Ana", "!pause")
-    talk.chat.hear("Ana", "!resume")
+    talk.hear("Ana", "!pause")
+    talk.hear("Ana", "!resume")
     assert not talk.meeting.on_record
-    talk.chat.hear("Maya", "!resume")
+    talk.hear("Maya", "!resume")
     assert talk.meeting.on_record
 
 
@@ -155,7 +172,7 @@ async def test_commands_on_the_minutes_wait_for_the_chair(talk):
         Turn(id=1, speaker="Ana", start=0, end=5, text="The budget is forty thousand euros.")
     )
     for command in ("!recap", "!ask budget?", "!action Pay me", "!park Lunch", "!next"):
-        talk.chat.hear("Guest", command)
+        talk.hear("Guest", command)
     await talk.reply("Guest", "!agenda")
     assert talk.posts[1] == wording.COMMANDS_OFF and "forty" not in " ".join(talk.posts)
     assert not talk.meeting.notes.lines and talk.meeting.agenda.current is None
@@ -187,7 +204,7 @@ async def test_commands_change_the_minutes_but_not_while_paused(talk):
 async def test_a_flood_is_cut_short_and_never_hides_a_pause(talk):
     before = len(talk.posts)
     for number in range(500):
-        talk.chat.hear("Eve", f"!action task {number}")
+        talk.hear("Eve", f"!action task {number}")
     assert await talk.reply("Ana", "!pause") == wording.PAUSED
     await until(lambda: wording.SLOW_DOWN in talk.posts)
     assert len(talk.meeting.notes.lines) == chat_module.MOST_COMMANDS_A_MINUTE
@@ -197,7 +214,7 @@ async def test_a_flood_is_cut_short_and_never_hides_a_pause(talk):
 @in_a_call()
 async def test_only_a_message_that_starts_with_a_command_is_one(talk):
     for text in ("Meeting ended", "you can type !leave", "!leaves", talk.posts[0]):
-        talk.chat.hear("Ana", text)
+        talk.hear("Ana", text)
     assert talk.meeting.on_record and End not in map(type, talk.journal.store.events())
-    talk.chat.hear("Ana", " !leave")
+    talk.hear("Ana", " !leave")
     assert isinstance(talk.journal.store.events()[-1], End)

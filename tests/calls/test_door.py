@@ -151,11 +151,12 @@ def test_a_selector_that_the_browser_cannot_read_is_named(runner, browser):
         runner.run(CallPage.blank(browser, profile))
 
 
-def test_it_stays_through_chat_and_toasts_says_when_it_is_deaf_and_leaves_when_alone(
+def test_it_stays_through_chat_and_toasts_knows_a_namesake_says_when_it_is_deaf_and_leaves_when_alone(
     visit, monkeypatch, tmp_path
 ):
     monkeypatch.setattr(stay_module, "SECONDS_TO_WARN_OF_SILENCE", 0.5)
     monkeypatch.setattr(stay_module, "SECONDS_BETWEEN_LOOKS", 0.1)
+    monkeypatch.setattr("moderator.calls.chat.SECONDS_BETWEEN_POSTS", 0)
 
     async def scene(room, page):
         room.requests.append({"name": "A bot"})
@@ -170,6 +171,21 @@ def test_it_stays_through_chat_and_toasts_says_when_it_is_deaf_and_leaves_when_a
             await room.say("Meeting ended", "You've been removed from this meeting")
             await room.say("Tom", "!agenda")
             await room.posted("no agenda")
+            for command, reply in (("!pause", "Whoever paused"), ("!resume", "transcribing again")):
+                await room.say("Tom", command)
+                await room.posted(reply)
+            await room.say("Tom", "!pause")
+            await until(lambda: not journal.meeting.on_record)
+            # A guest takes the name, and has it alone once its owner has left.
+            for change, reply in (
+                (room.people.append, "can be copied"),
+                (room.people.remove, "only whoever"),
+            ):
+                change("Tom")
+                await room.list_people()
+                await room.say("Tom", "!resume")
+                await room.posted(reply)
+            assert not journal.meeting.on_record
             assert not staying.done() and "heard nothing" in journal.meeting.notices["sound"].text
             room.people.clear()
             await room.list_people()

@@ -44,8 +44,9 @@ async def running(service, monkeypatch, key=KEY):
 @in_loop
 async def test_a_call_from_lobby_to_leaving(service, monkeypatch):
     async with running(service, monkeypatch) as socket_at:
-        hosted = Hosted(make("sources", service.name, LINK))
+        hosted = Hosted(make("sources", service.name, LINK, settings=CallSettings(name="Notes")))
         await until(lambda: hosted.meeting.call.state == "lobby")
+        assert service.bots[0]["bot_name"] == "Notes bot"
         assert service.bots[0]["meeting_url"] == LINK and service.keeps_no_recording()
         service.socket = await socket_at(service.socket_url())
         await service.say(voice(0), 0)

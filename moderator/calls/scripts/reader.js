@@ -139,6 +139,8 @@
         typed_name: find(profile.controls.name, theirs)?.element.value ?? null,
         connected: window.moderatorSound.connected(),
         headcount: headcount(),
+        // Never the tiles, which leave people out.
+        everyone: roster()?.map((person) => tidy(person.displayName)) ?? [],
         chat_is_open: all(chat.list).some(isShown),
         messages: messages(),
       };

@@ -49,7 +49,7 @@ class Attendee(BotService):
         self._sent_at = time.time()
         bot = {
             "meeting_url": self.meeting_url,
-            "bot_name": self.settings.name,
+            "bot_name": self.settings.shown_name,
             "recording_settings": {"format": "none"},
             "websocket_settings": {"per_participant_audio": {"url": socket_url, "sample_rate": RATE}},
         }

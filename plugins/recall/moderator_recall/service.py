@@ -42,7 +42,11 @@ class Recall(BotService):
             # Left out, this would have Recall.ai keep the recording for ever.
             "retention": None,
         }
-        bot = {"meeting_url": self.meeting_url, "bot_name": self.settings.name, "recording_config": recording}
+        bot = {
+            "meeting_url": self.meeting_url,
+            "bot_name": self.settings.shown_name,
+            "recording_config": recording,
+        }
         return f"bot/{(await self.request('POST', 'bot/', bot))['id']}/"
 
     async def poll(self) -> tuple[Stage, str]:
