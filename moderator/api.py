@@ -16,6 +16,7 @@ from pydantic import ValidationError
 
 from moderator.agenda.reading import parse_agenda, read_agenda
 from moderator.audio import Samples, from_pcm
+from moderator.calls.settings import DEFAULT_CALL
 from moderator.errors import UserError, complaint, first_of
 from moderator.events import Closing, Control, End, Event, Tick
 from moderator.inputs import FileInput, PushedInput
@@ -53,7 +54,7 @@ def start(
     read = parse_agenda(str(agenda)) if is_text else read_agenda(Path(agenda)) if agenda else None
     new = NewMeeting(read, title, follows)
     if isinstance(source, str) and "://" in source:
-        source = make("sources", "browser", source)
+        source = make("sources", "browser", source, settings=DEFAULT_CALL)
     if isinstance(source, str | os.PathLike):
         path = Path(source)
         file = FileInput(path, speed)

@@ -63,7 +63,7 @@ class Joiner(Protocol):
 class Hooks(Protocol):
     @hookspec
     def moderator_sources(self) -> dict[str, Callable[..., Joiner]]:
-        """Ways into a call. Each is given the link, and perhaps `settings`, a CallSettings."""
+        """Ways into a call. Each is given the link, and `settings`, a CallSettings."""
 
     @hookspec
     def moderator_recognisers(self) -> dict[str, Callable[[SpeechSettings], Recogniser]]: ...

@@ -38,6 +38,7 @@ class Start(Choices):
     link: str | None = Field(None, max_length=4000, description="A Teams, Zoom or Meet link.")
     passcode: str | None = Field(None, max_length=200, description="The call's, if the link lacks it.")
     name: Name | None = Field(None, description="The bot's name in the call.")
+    private: bool = Field(False, description="Keep nudges out of the call's chat.")
     via: str = Field("browser", max_length=100, description="The source that joins the call.")
     speed: float = Field(0, ge=0, description="For a file: 1 is real time, and 0 as fast as possible.")
     microphone: bool = Field(False, description="The audio is a room's, so 10 silent minutes pause it.")

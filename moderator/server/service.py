@@ -44,7 +44,7 @@ async def run_server(settings: ServerSettings) -> None:
         clear_inboxes()
         token = settings.token or stored_token()
         meetings = Meetings(settings, _compute(settings))
-        app, stop = _application(meetings, token, zoom), _stop_on_signals()
+        app, stop = application(meetings, token, zoom), _stop_on_signals()
         # Clients that reconnect wait at the socket until their meetings run again.
         app.on_startup.append(lambda _: meetings.recover())
         try:
@@ -70,7 +70,7 @@ def _compute(settings: ServerSettings) -> Compute:
     return Cluster(settings.ray, settings)
 
 
-def _application(meetings: Meetings, token: str, zoom: ZoomSettings | None) -> web.Application:
+def application(meetings: Meetings, token: str, zoom: ZoomSettings | None) -> web.Application:
     api, files = Api(meetings, token), file_routes(_PAGES)
     # The pages and scripts hold no data, and Zoom signs what it sends.
     open_paths = {_ZOOM_WEBHOOK, *(route.path for route in files), *(e.path for e in api.endpoints if e.open)}

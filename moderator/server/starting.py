@@ -15,20 +15,21 @@ from aiohttp.http import HttpProcessingError
 from moderator.agenda.model import Agenda
 from moderator.agenda.reading import parse_agenda, read_agenda
 from moderator.calls.link import parse_link
-from moderator.calls.settings import CallSettings
+from moderator.calls.settings import CallSettings, ChatSettings
 from moderator.errors import UserError
 from moderator.inputs import FileInput
 from moderator.paths import meetings_home
 from moderator.plugins.hooks import Joiner
 from moderator.plugins.registry import make
 from moderator.preparation import NewMeeting
+from moderator.server import limits
 from moderator.server.hosted import Hosted
-from moderator.server.limits import STALLED_UPLOAD_SECONDS
 from moderator.server.meetings import FullError, Meetings
 from moderator.server.order import Order
 from moderator.server.schemas import Choices, Start
 
 _INBOX = ".upload-"
+_FIELDS = {*Start.model_fields, "file"}
 _CHUNK_BYTES = 2**18
 _LONGEST_STEM = 50
 
@@ -37,14 +38,14 @@ async def start_meeting(request: web.Request, meetings: Meetings) -> Hosted:
     try:
         with meetings.place(), _inbox() as inbox:
             # A sender that has vanished must not hold its place for good.
-            async with asyncio.timeout(STALLED_UPLOAD_SECONDS) as stall:
+            async with asyncio.timeout(limits.STALLED_UPLOAD_SECONDS) as stall:
                 if request.content_type == "multipart/form-data":
                     start, files = await _read_form(request, inbox, meetings.settings.max_upload_mb, stall)
                 else:
                     start, files = Start.model_validate_json(await request.read() or b"{}"), {}
             return await _start(meetings, start, files.get("file"), files.get("agenda"))
     except TimeoutError:
-        raise web.HTTPRequestTimeout(text=f"Nothing came for {STALLED_UPLOAD_SECONDS} s.") from None
+        raise web.HTTPRequestTimeout(text=f"Nothing came for {limits.STALLED_UPLOAD_SECONDS} s.") from None
     except FullError as error:
         raise web.HTTPServiceUnavailable(text=str(error), headers={"Retry-After": "60"}) from None
     except UserError as error:
@@ -89,9 +90,8 @@ def _agenda(start: Start, file: Path | None) -> Agenda | None:
 
 def _joiner(start: Start) -> Joiner:
     given = start.model_dump(include={"name", "passcode"}, exclude_none=True)
-    joiner: Joiner = make(
-        "sources", start.via, start.link, **({"settings": CallSettings(**given)} if given else {})
-    )
+    settings = CallSettings(**given, chat=ChatSettings(private=start.private))
+    joiner: Joiner = make("sources", start.via, start.link, settings=settings)
     return joiner
 
 
@@ -121,10 +121,7 @@ async def _read_form(
     files: dict[str, Path] = {}
     try:
         async for part in await request.multipart():
-            if not isinstance(part, BodyPartReader) or (name := part.name) not in {
-                *Start.model_fields,
-                "file",
-            }:
+            if not isinstance(part, BodyPartReader) or (name := part.name) not in _FIELDS:
                 raise UserError("The form holds a field that a meeting does not take.")
             if name in fields or name in files:
                 raise UserError(f"The form holds {name} twice.")
@@ -137,7 +134,7 @@ async def _read_form(
                     if (room := room - len(chunk)) < 0:
                         raise too_large
                     await asyncio.to_thread(file.write, chunk)
-                    stall.reschedule(asyncio.get_running_loop().time() + STALLED_UPLOAD_SECONDS)
+                    stall.reschedule(asyncio.get_running_loop().time() + limits.STALLED_UPLOAD_SECONDS)
     except (ValueError, AssertionError, HttpProcessingError):  # aiohttp has each of these for a bad form.
         raise UserError("The request is not a well-formed form in UTF-8.") from None
     return Start.model_validate({name: value for name, value in fields.items() if value}), files

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import re
 import signal
 from contextlib import asynccontextmanager
@@ -14,10 +15,11 @@ import jiwer
 import pytest
 
 from moderator.calls import chat_pane, stay
+from moderator.calls.browser import find_browser
 from moderator.calls.check import Check
 from moderator.calls.joiner import BrowserCall
 from moderator.calls.settings import CallSettings
-from moderator.errors import UserError
+from moderator.errors import UserError, first_of
 from moderator.events import End, Record
 from moderator.inputs import FileInput
 from moderator.preparation import NewMeeting
@@ -26,6 +28,7 @@ from moderator.settings import Settings
 from tests.calls.stand_in.room import LINKS, SECRET, open_room, until
 from tests.calls.talk import lines, send_bot
 from tests.commands import bytes_under, said, save_wav
+from tests.server.served import Served, next_event, socket_to
 
 pytestmark = pytest.mark.calls
 
@@ -180,6 +183,35 @@ def test_meet_bars_the_chat_so_the_chair_confirms_and_two_share_a_room(network, 
     assert speakers(turns) == ["Office", "Office (2)", "Clara"]
 
 
+def test_a_call_started_through_the_server(network, tmp_path, monkeypatch):
+    # The first browser that the server looks for, so that it finds only the stand-in.
+    (tmp_path / "google-chrome").symlink_to(network.browser)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    assert find_browser(None) == str(tmp_path / "google-chrome")
+
+    async def call(server):
+        async with open_room(network, "teams", sound=True, on_request=("call",)) as room:
+            meeting = await asyncio.to_thread(server.start, link=room.link, name="Notes", language="en")
+            await until(lambda: room.requests)
+            await room.connect()
+            await room.posted("transcribing")
+            await asyncio.to_thread(wait_for_the_record, meeting)
+            await room.play(lines(0, 0)[0])
+            return room, await asyncio.to_thread(server.end, meeting)
+
+    def wait_for_the_record(meeting):
+        with socket_to(meeting["links"]["events"]) as events:
+            next_event(events, "disclosure")
+
+    with Served(tmp_path, "--no-notes") as server:
+        room, meeting = asyncio.run(call(server))
+        assert "good morning" in said(server.minutes(meeting)["turns"])
+    assert (meeting["status"], meeting["source"], meeting["speakers"]) == ("ended", "Teams call", ["Maya"])
+    assert room.requests[0]["name"] == "Notes bot" and "left" in room.events
+    assert SECRET.lower().encode() not in bytes_under(tmp_path / "home") + server.log.lower().encode()
+    assert network.browsers_running() == 0
+
+
 def test_stopped_in_the_lobby_it_gives_the_reason_and_the_way_round(network, tmp_path):
     (invitation := tmp_path / "invitation.ics").write_text(INVITATION.replace(LINKS["teams"], LINKS["meet"]))
 
@@ -203,10 +235,10 @@ def test_a_refusal_is_final_and_comes_with_a_screenshot(network):
             open_room(network, "zoom", at_first=("notice", "We detected you may be a bot")) as room,
             meeting_from(joiner) as (journal, running),
         ):
-            with pytest.RaisesGroup(UserError) as raised:
+            with pytest.RaisesGroup(UserError, flatten_subgroups=True) as raised:
                 await running
             assert len(room.addresses) == 1 and journal.meeting.call.state == "bots_blocked"
-            return str(raised.value.exceptions[0])
+            return str(first_of(raised.value))
 
     reason = asyncio.run(call())
     assert "does not allow bots" in reason and "RTMS" in reason and SECRET not in reason
@@ -220,7 +252,9 @@ def test_it_opens_no_browser_until_the_invitation_starts(network):
             await until(lambda: journal.meeting.call.state == "early")
             assert network.browsers_running() == 0
             journal.control(End())
-            with pytest.RaisesGroup(pytest.RaisesExc(UserError, match="stopped before")):
+            with pytest.RaisesGroup(
+                pytest.RaisesExc(UserError, match="stopped before"), flatten_subgroups=True
+            ):
                 await running
 
     asyncio.run(call())

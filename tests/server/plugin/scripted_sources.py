@@ -8,7 +8,7 @@ from moderator.plugins import hookimpl
 
 
 class Scripted:
-    def __init__(self, link, lag=0.0, fails=False):
+    def __init__(self, link, settings, lag=0.0, fails=False):
         self._link, self.lag, self._fails = link, lag, fails
         self._ended = asyncio.Event()
 
