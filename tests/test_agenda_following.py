@@ -64,11 +64,19 @@ def test_an_item_opened_by_name_is_not_lost_to_the_owner_of_the_next():
         ("Before we move on to the allergen labels, one more thing.", None),
         ("Let's not talk about that. We'll move on to allergen labels later.", None),
         ("First up is wholesale orders, and next up allergen labels.", None),
+        ("Next up, the alergen labels.", 2),
+        ("First on the agenda, over to you, Nell.", 0),
+        ("The result of the last topic changes the allergen labels.", None),
         ("The allergen labels came yesterday.", None),
     ],
 )
 def test_what_opens_an_item_by_name(text, item):
     assert Announcements(Ear(relevance_folder()).space, ITEMS).item_opened(text) == item
+
+
+def test_an_item_is_named_without_the_words_for_how_it_is_treated():
+    items = [AgendaItem(title="Rota"), AgendaItem(title="Car park status update")]
+    assert Announcements(Ear(relevance_folder()).space, items).item_opened("Next up, the car park.") == 1
 
 
 def test_talk_about_procedure_does_not_reopen_the_opening_of_a_long_meeting():

@@ -69,8 +69,28 @@ RETURNING = _any(
     r"(?:conscious of|watching|eye on|look at) (?:the )?(?:time|clock)",
 )
 AGENDA = _any("agenda", "today")
+# The networks weigh MOVING_ON for themselves. Rules need phrases that are seldom said in mid-item.
+LEAVING = _any(
+    r"mov(?:e|ing) (?:us |swiftly |straight |right )?(?:on|along)",
+    r"(?:move|go|turn|switch|jump)(?:ing)? (?:on ?to|over to|now to)(?! the next slide)",
+    r"next (?:up|item|topic|point|thing|subject|presentation|on the|we have|is)",
+    r"(?<!of the )(?<!in the )(?:second|third|fourth|last|final) (?:item|topic|point|thing)",
+    r"(?:brings|takes|leads) (?:me|us) (?:on )?to",
+    r"(?:let's|shall we|can we|should we) (?:talk about|discuss|turn|cover)",
+    r"item (?:number )?(?:\d+|one|two|three|four|five|six)",
+    r"(?:and|then) (?:finally|lastly)",
+)
+FIRST_ITEM = _any(r"first,? (?:agenda item|(?:item |thing |topic |up )?on (?:the|our|my) (?:agenda|list))")
 # What comes before an item's name when it is opened, and what shows that it is only being mentioned.
-ANNOUNCING = _any(MOVING_ON.pattern, STARTING.pattern, r"back (?:to|on)")
+ANNOUNCING = _any(
+    LEAVING.pattern,
+    STARTING.pattern,
+    r"back (?:to|on)",
+    r"(?:let's|shall we|can we|should we) (?:look at|do)",
+    r"(?:want(?:ed)?|like|need) to (?:make sure we )?(?:talk about|discuss|turn|cover)",
+)
+# Words of a title that say how a subject is treated. People leave them out when they name the item.
+TREATMENT = _any(r"updates?|status|reports?|reviews?|discussions?|feedback|overview|next steps")
 NOT_YET = _any(
     r"before", r"later", r"after(?:wards)?", r"until", r"when", r"once", r"if", r"not", r"\w+n['’]t"
 )

@@ -14,6 +14,7 @@ from moderator.agenda.manner import Manner
 from moderator.agenda.matching import is_open_ended
 from moderator.agenda.model import AgendaItem
 from moderator.agenda.passages import Passage
+from moderator.agenda.steering import Steering
 from moderator.agenda.tangents import TangentWatch
 from moderator.events import Closing, Event, Record, Turn
 from moderator.meeting import Meeting
@@ -25,7 +26,6 @@ SLIP_SECONDS = 40.0
 # How far out the ends of a tangent may be.
 BLUR_SECONDS = 20.0
 CHAIR_HOLDS_SECONDS = 60.0
-ANNOUNCEMENT_HOLDS_SECONDS = 30.0
 # After this long, talk about procedure is no sign that the meeting is being opened again.
 OPENING_SECONDS = 1200.0
 # "Any other business" said this soon after the opening is the agenda being read out.
@@ -37,12 +37,11 @@ class Guide:
     def __init__(self, meeting: Meeting, ear: Ear, manner: Manner, hears_drift: bool) -> None:
         self._meeting, self._agenda = meeting, meeting.agenda
         self._follower = Follower(ear, self._items())
+        self._steering = Steering(self._follower)
         self._tangents = TangentWatch(meeting, self._follower, manner)
         self._hears_drift = hears_drift
         self._other_business_until = 0.0
         self._obeyed: MoveTo | None = None
-        self._announced: int | None = None
-        self._announcement: Passage | None = None
 
     @property
     def doubts_item(self) -> bool:
@@ -55,29 +54,18 @@ class Guide:
     def recall(self, passage: Passage) -> None:
         """Hear a passage, and decide nothing."""
         self._follower.read(passage)
-        self._heed_announcement(passage)
+        self._steering.hear(passage)
         chair = self._agenda.chair_move
         if chair and chair.item is not None and chair.at < passage.end:
             if chair is not self._obeyed or passage.start < chair.at + CHAIR_HOLDS_SECONDS:
-                self._follower.insist(chair.item)
+                self._steering.overrule(chair.item)
             self._obeyed = chair
         opened = self._agenda.moves[0][0] if self._agenda.moves else passage.end
         if cues.OTHER_BUSINESS.search(passage.text) and passage.start > opened + READING_OUT_SECONDS:
             self._other_business_until = passage.end + OTHER_BUSINESS_SECONDS
             for number, item in enumerate(self._agenda.items):
                 if cues.OTHER_BUSINESS.search(f"any {item.title}"):
-                    self._follower.insist(number)
-
-    def _heed_announcement(self, passage: Passage) -> None:
-        if (item := self._follower.announcements.item_opened(passage.text)) is not None:
-            self._announced, self._announcement = item, passage
-        elif self._announcement and (
-            passage.start >= self._announcement.end + ANNOUNCEMENT_HOLDS_SECONDS
-            or cues.MOVING_ON.search(passage.text)
-        ):
-            self._announced = self._announcement = None
-        if self._announced is not None:
-            self._follower.tracker.insist(self._announced)
+                    self._steering.overrule(number)
 
     def pick_up(self) -> Iterator[Event]:
         return self._tangents.pick_up()
@@ -133,8 +121,8 @@ class Guide:
         leads = not wandering and (opening or belief[best] > belief[held] + lead)
         if not readings or best == held:
             return
-        if self._announcement and best - 1 == self._announced:
-            since = self._announcement.start
+        if self._steering.announcement and best - 1 == self._steering.announced:
+            since = self._steering.announcement.start
         elif leads and not self._is_guesswork(best - 1):
             since = self._since(best, held)
         else:
@@ -155,7 +143,7 @@ class Guide:
     def _likeliest(self) -> int:
         agenda, belief = self._agenda, self._follower.tracker.belief[1:]
         if agenda.moves and self._meeting.now > agenda.moves[0][0] + OPENING_SECONDS:
-            kept = (agenda.current, self._announced)
+            kept = (agenda.current, self._steering.announced)
             belief *= [
                 n in kept or not cues.OPENING.search(item.title) for n, item in enumerate(agenda.items)
             ]

@@ -14,6 +14,7 @@ HINDSIGHT = 8
 ORDERS = (0.8, 0.2)
 # Passages about which belief can still change: more than a window of the fastest talk.
 REVISABLE = 64
+PASSAGES_TO_REACH = 3
 
 
 class Tracker:
@@ -35,6 +36,10 @@ class Tracker:
         total: Floats = self._belief.sum(axis=0)
         return total
 
+    def awaits(self, item: int) -> bool:
+        """Whether the meeting has opened, and `item` has had no talk to speak of."""
+        return bool(self._used.sum() >= PASSAGES_TO_REACH > self._used[item])
+
     def resize(self, items: int) -> None:
         added = (0, items - len(self._used))
         self._belief = np.pad(self._belief, ((0, 0), added))
@@ -51,6 +56,11 @@ class Tracker:
             self._origins[-1] = np.repeat(
                 self._origins[-1] @ _shares(before)[..., None], before.shape[1], axis=2
             )
+
+    def favour(self, item: int, odds: float) -> None:
+        """Count the last passage as `odds` times likelier under `item` than the network found it."""
+        self._belief[:, item + 1] *= odds
+        self._belief /= self._belief.sum()
 
     def step(self, talk: Floats, matches: Floats, subject: Floats) -> Floats:
         """Hear a passage, and give the overview of the agenda that drift is judged by."""
