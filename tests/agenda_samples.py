@@ -325,6 +325,23 @@ DOCUMENTS = {
         ["Roof", "AOB"],
     ),
     "fenced JSON": ('```json\n{"items": [{"title": "Roof", "minutes": 5}]}\n```', None, ["Roof | 5"]),
+    "a reply in Outlook": (
+        "Subject: Estates\nImportance: High\n\n1. Roof\n2. AOB\n\nFrom: Ben\nSent: 3 May\n\n* A key",
+        "Estates",
+        ["Roof", "AOB"],
+    ),
+    "a mention in Notion": ("- [ ] Roof @Ana Ruiz (5 min)\n- [ ] AOB", None, ["Roof | 5 | Ana Ruiz", "AOB"]),
+    "people in Google Docs": (
+        "Attendees: [Ana Ruiz](mailto:a@example.org) [Ben Cole](mailto:b@example.org)\n\n"
+        "Agenda\n\n* [Ben] Roof\n* [Annexe] Drains",
+        None,
+        ["Roof |  | Ben", "[Annexe] Drains"],
+    ),
+    "a council's summons": (
+        "A G E N D A\n\n27/041  Apologies\n27/042  Planning\n    a) Mill Lane\n\nJ. Cole, Clerk",
+        None,
+        ["Apologies", "Planning |  |  | Mill Lane"],
+    ),
     "accents in two parts": ("- Cafe\u0301", None, ["Café"]),
     "another script": ("# 周会\n1、预算（10分钟）\n2、招聘", "周会", ["预算 | 10", "招聘"]),
 }

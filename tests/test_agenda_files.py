@@ -97,6 +97,28 @@ def test_structured_files(read, name, text):
     assert outline(read(name, text)) == ["Roof | 10 | Ana", "No"]
 
 
+@pytest.mark.parametrize(
+    ("column", "cell", "item"),
+    [
+        ("Minutes", "1.50E+01", "Roof | 15"),
+        ("Minutes", "7.500", "Roof | 7.5"),
+        ("Minutes", "approx. 10", "Roof | 10"),
+        ("Duration", "0:07:30", "Roof | 7.5"),
+        ("Duration (hours)", "0.25", "Roof | 15"),
+        ("Minutes", "#REF!", "Roof |  |  | Minutes: #REF!"),
+        ("Minutes", "n/a", "Roof"),
+    ],
+)
+def test_lengths_as_spreadsheets_write_them(read, column, cell, item):
+    assert outline(read("a.csv", f"Topic,{column}\nRoof,{cell}")) == [item]
+
+
+@pytest.mark.parametrize("name", ["a.tsv", "a.txt"])
+def test_copied_cells_that_hold_several_lines(read, name):
+    agenda = read(name, 'Minutes\tTopic\tOwner\r\n10\t"Roof\nTwo quotes"\tAna\r\n5\tDrains\tBen\r\n')
+    assert outline(agenda) == ["Roof | 10 | Ana | Two quotes", "Drains | 5 | Ben"]
+
+
 def test_yaml_header_and_details(read):
     agenda = read(
         "a.yaml",
@@ -209,6 +231,7 @@ MONDAY = "TZID=Europe/London:20270329T093000"
         ([WEEKLY, f"RECURRENCE-ID;{MONDAY}\r\nDTSTART:20270330T100000Z"], "2027-03-30T10:00"),
         ([WEEKLY, f"RECURRENCE-ID;{MONDAY}\r\nDTSTART;{MONDAY}\r\nSTATUS:CANCELLED"], "2027-04-05T08:30"),
         (["DTSTART:20260101T114500Z\r\nDURATION:PT1H\r\nRRULE:FREQ=DAILY"], "2027-03-24T11:45"),  # Under way.
+        (["DTSTART:20240229T090000Z\r\nRRULE:FREQ=YEARLY;UNTIL=20300101T000000Z"], "2028-02-29T09:00"),
         (["DTSTART:20200101T090000Z"], "2020-01-01T09:00"),
         (['DTSTART;TZID="(UTC-05:00) Eastern Time (US & Canada)":20270701T090000'], "2027-07-01T13:00"),
         (['DTSTART;TZID="(GMT+10:00) Canberra, Melbourne, Sydney":20280101T120000'], "2028-01-01T01:00"),
@@ -254,6 +277,14 @@ BAD_FILES = {
     "off.ics": (lambda: invitation("DTSTART:20270401T090000Z\r\nSTATUS:CANCELLED"), "cancelled"),
     "busy.ics": (lambda: invitation("DTSTART:20000101T090000Z\r\nRRULE:FREQ=SECONDLY"), "once a day"),
     "never.ics": (lambda: invitation(f"{WEEKLY};BYMONTH=2;BYMONTHDAY=30"), "picks days"),
+    "february.ics": (
+        lambda: invitation("DTSTART:20260105T090000Z\r\nRRULE:FREQ=MONTHLY;BYMONTH=2;BYMONTHDAY=30"),
+        "no date fits",
+    ),
+    "out-of-step.ics": (
+        lambda: invitation("DTSTART:20260105T090000Z\r\nRRULE:FREQ=DAILY;INTERVAL=7;BYDAY=TU"),
+        "no date fits",
+    ),
     "ancient.ics": (lambda: invitation("DTSTART:10000101T090000Z\r\nRRULE:FREQ=DAILY"), "limit of 300 years"),
     "restless.ics": (
         lambda: described("Roof").replace("BEGIN:VEVENT", f"{DAILY_ZONE}BEGIN:VEVENT"),

@@ -170,6 +170,7 @@ def test_the_link_is_the_one_that_joins_the_call(line, link):
             "is a transcript",
         ),
         ("WEBVTT\n\n00:01.000 --> 00:02.000\nHello", "is a transcript"),
+        ("## 3 May\nAgenda\n- Roof\n\nNotes\n- Leaks\n\n" * 2, "several meetings"),
         ("- item\n" * 201, "limit of 200"),
         ("- " + "x" * 5001, "limit of 5,000 characters"),
         ("- x\n" * 5001, "limit of 5,000 lines"),

@@ -371,3 +371,23 @@ def test_any_text_gives_ordered_cues_or_one_sentence(read, text):
     else:
         assert all(speaker and words and 0 <= start <= end for speaker, start, end, words in cues)
         assert all(first[1] <= second[1] for first, second in pairwise(cues))
+
+
+def test_captions_that_roll_up_say_each_line_once(read):
+    rolling = captions("shall<c> we</c>", "shall we", "shall we\nstart now", "start now", "start now\nyes")
+    assert [text for *_, text in read(rolling)] == ["shall we", "start now", "yes"]
+    assert said(read(captions("Ana: No.", "Ana: No.", "Ana: No."))) == ["Ana> No."] * 3
+
+
+def test_ranges_of_the_time_of_day_are_counted_from_the_first(read):
+    cues = read("14:02:03 --> 14:02:08\nAna: Shall we?\n\n14:03:03 --> 14:03:04\nBen: Yes.")
+    assert cues == [("Ana", 0, 5, "Shall we?"), ("Ben", 60, 61, "Yes.")]
+
+
+def test_direct_messages_in_zooms_saved_chat_are_left_out(read):
+    chat = (
+        "14:02:03 From Ana to Everyone:\n\tShall we start?\n"
+        "14:02:09 From Ben to Ana(Direct Message):\n\tDo not mention the roof.\n"
+        "14:02:19 From Ben to Everyone:\n\tYes."
+    )
+    assert said(read(chat)) == ["Ana> Shall we start?", "Ben> Yes."]

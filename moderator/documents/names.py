@@ -42,7 +42,7 @@ HEADER_FIELD = (
     r"|and) ?times?)?|meeting(?: (?:id|link|type))?|recording|(?:video|audio)(?: conference)?(?: link)?|link"
     r"|url|source|language|agenda|(?:live )?notes|minutes|note[- ]?takers?|minute[- ]?taker|scribe"
     r"|time ?keeper|organi[sz]er|project|department|company|organi[sz]ation|pass(?:word|code)|from|to|cc"
-    r"|sent|datum|zeit|uhrzeit|ort|betreff|fecha|hora|lugar|lieu|heure"
+    r"|sent|importance|datum|zeit|uhrzeit|ort|betreff|fecha|hora|lugar|lieu|heure"
 )
 # These head a document too, but they may equally be what a transcript calls a speaker.
 ROLE = r"(?:host|chair(?:person|man|woman)?|moderator|facilitator|presenter|speaker|interviewer|secretary)s?"

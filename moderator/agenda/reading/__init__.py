@@ -14,11 +14,21 @@ from moderator.sources.formats.captions import are_captions
 
 __all__ = ["parse_agenda", "read_agenda"]
 
-_KINDS = {".ics": "ics", ".ical": "ics", ".json": "json", ".yaml": "yaml", ".yml": "yaml", ".csv": "csv"}
+_KINDS = {
+    ".ics": "ics",
+    ".ical": "ics",
+    ".json": "json",
+    ".yaml": "yaml",
+    ".yml": "yaml",
+    ".csv": "csv",
+    ".tsv": "csv",
+}
 _SIGNATURES = {
     "ics": re.compile(r"BEGIN:V(?:CALENDAR|EVENT)", re.IGNORECASE),
     "json": re.compile(r'\{\s*+["}]|\[\s*+[{"\[]'),
     "html": re.compile(r"<(?:!doctype html|html|body|[ou]l)\b", re.IGNORECASE),
+    # Cells copied from a spreadsheet, which quotes those that hold several lines.
+    "csv": re.compile(r'(?:[^\t\n]*+\t.*+\n)+(?:.*\t)?"[^"\t\n]*+\n[^"\t]*+"(?:\t|$)', re.MULTILINE),
 }
 # An agenda may say "10:00 → 10:30" as captions do, but it gives no seconds.
 _SECONDS = re.compile(r"WEBVTT|\d:\d\d?[:.,]\d")

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from itertools import groupby, pairwise
 
 from moderator.agenda.model import Agenda
 from moderator.agenda.reading import limits, tables, vocabulary
@@ -24,7 +25,9 @@ _RUN_IN_NUMBER = re.compile(r"(?:^| )\(?\d{1,2}[.)] ")
 _FRONT_MATTER = re.compile(r"---\n([a-z_]+:.*\n(?:.+\n){0,40}?)---\n")
 # Teams writes its blurb between rules, in the organiser's language.
 _TEAMS_BLURB = re.compile(r"^_{20,}+\s{0,20}.{0,40}Microsoft Teams", re.MULTILINE)
-_EARLIER_MESSAGE = re.compile(r"^(?:On .{5,200} wrote:|-+ ?Original Message ?-+)$", re.MULTILINE)
+_EARLIER_MESSAGE = re.compile(
+    r"^(?:On .{5,200} wrote:|-+ ?Original Message ?-+)$|\n(?=From: .+\nSent: )", re.MULTILINE
+)
 _OUTSIDE_BRACKETS = r"(?![^()]{0,120}\))"
 
 
@@ -47,6 +50,10 @@ def read_document(text: str, is_message: bool = False, invitees: list[str] | Non
     header = _Header(invitees=list(invitees or []))
     lines = _without_courtesies(read_lines(_prepared(text, is_message)))
     has_agenda_heading = any(is_agenda_heading(line) for line in lines)
+    if _is_running_record(lines):
+        raise files.Unreadable(
+            "holds the agendas and notes of several meetings; copy out the one that you need"
+        )
     if not is_message:
         header.title = take_title(lines)
     root = build_outline(lines)
@@ -202,6 +209,18 @@ def _run_in(text: str) -> list[Draft]:
             topics[-1:] = re.split(rf" and {_OUTSIDE_BRACKETS}", topics[-1], maxsplit=1)
     drafts = [parse_item(topic.strip(" .").removeprefix("and ")) for topic in topics if topic.strip()]
     return [replace(draft, possible_owner=None) for draft in drafts]
+
+
+def _is_running_record(lines: list[Line]) -> bool:
+    """Some teams add each meeting at the top of one document, and some at the bottom."""
+    headings = (
+        is_agenda_heading(line)
+        for line in lines
+        if is_agenda_heading(line)
+        or (line.kind != "point" and vocabulary.RECORD.fullmatch(vocabulary.label(line.text)))
+    )
+    turns = [is_agenda for is_agenda, _ in groupby(headings)]
+    return sum(turn == (True, False) for turn in pairwise(turns)) > 1
 
 
 def _is_conversation(text: str) -> bool:

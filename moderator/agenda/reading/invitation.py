@@ -1,6 +1,7 @@
 """Calendar invitations: which occurrence is meant, who is invited, how to join, and any agenda."""
 
 import re
+from calendar import monthrange
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from functools import cache
 from typing import Any
@@ -8,6 +9,7 @@ from zoneinfo import available_timezones
 
 import icalendar
 import recurring_ical_events
+from dateutil.rrule import rrulestr  # type: ignore[import-untyped]
 from icalendar.timezone import tzp
 
 from moderator.agenda.model import Agenda
@@ -22,6 +24,8 @@ MOST_YEARS_REPEATED = 300
 # Widening the search in steps spares a daily meeting a year of occurrences.
 SEARCH_DAYS = (8, 70, 800)
 
+# Any 28 years within a century hold every kind of calendar year.
+_LAST_YEARS = range(9970, 9942, -1)
 _NARROWING_PARTS = ("BYMONTHDAY", "BYYEARDAY", "BYWEEKNO", "BYSETPOS")
 _CALL_PROPERTIES = ("X-MICROSOFT-SKYPETEAMSMEETINGURL", "X-GOOGLE-CONFERENCE", "CONFERENCE", "LOCATION")
 
@@ -97,11 +101,23 @@ def _check_rules(event: Any) -> None:
         times_a_day = [len(rule.get(part, [0])) for part in ("BYHOUR", "BYMINUTE", "BYSECOND")]
         if rule["FREQ"][0] in ("SECONDLY", "MINUTELY", "HOURLY") or times_a_day != [1, 1, 1]:
             raise Unreadable("repeats more often than the limit of once a day")
-        # No calendar writes these, and if no date fits, the search runs on to the year 9999.
+        # No calendar writes these, and they can take decades of days to step through for each date.
         if rule["FREQ"][0] in ("DAILY", "WEEKLY") and any(part in rule for part in _NARROWING_PARTS):
             raise Unreadable("has a daily or weekly rule that also picks days of the month or year")
         if int(rule.get("INTERVAL", [1])[0]) < 1:
             raise ValueError("a rule that never moves on")
+        if not _gives_a_date(rule, event["DTSTART"].dt):
+            raise Unreadable("repeats by a rule that no date fits")
+
+
+def _gives_a_date(rule: Any, start: date) -> bool:
+    """The library looks for a date as far as the year 9999, and takes no other bound. So the rule is tried
+    from a year shortly before that, whose days fall as those of its own first year do."""
+    year = next(year for year in _LAST_YEARS if monthrange(year, 2) == monthrange(start.year, 2))
+    endless: Any = icalendar.vRecur(
+        {part: value for part, value in rule.items() if part not in ("UNTIL", "COUNT")}
+    )
+    return any(rrulestr(endless.to_ical().decode(), dtstart=datetime(year, start.month, start.day)))
 
 
 def _place_in_zone(event: Any) -> None:

@@ -24,7 +24,8 @@ _BEFORE_A_QUANTITY = re.compile(
 _TRAILING_CLOCK = re.compile(rf"(?:{_SEPARATOR}|[:,] ) ?(?P<clock>{CLOCK_RANGE})$")
 _KEYED = re.compile(r"([^\W\d][\w ().]{0,24}?) ?[:=] ?(.+)|((?i:led|presented|owned) by) (.+)")
 _TRAILING_OWNER = re.compile(
-    r"[,.]? (?:(?i:(?:owner|lead|presenter|speaker): ?|(?:led|presented) by )([^:]{1,60})|(@\w[\w.-]{0,40}))$"
+    r"[,.]? (?:(?i:(?:owner|lead|presenter|speaker): ?|(?:led|presented) by )([^:]{1,60})"
+    r"|(@\w[\w.-]{0,40}(?: [^\W\d][\w'’-]{1,40}){0,2}))$"
 )
 _AND = re.compile(r", ?| ?[/&+] ?| and ")
 
@@ -72,7 +73,8 @@ class Draft:
         if not vocabulary.DURATION_KEY.fullmatch(key):
             return False
         is_clock = ":" in value and key.lower() in ("time", "start", "start time", "when", "slot", "zeit")
-        if not is_clock and (minutes := times.stated_duration(value)):
+        in_hours = bool(vocabulary.HOURS_KEY.search(key))
+        if not is_clock and (minutes := times.stated_duration(value, in_hours)):
             self.minutes = minutes
             return True
         # A cell such as "10:00 (15 min)" holds two times, and both are wanted.

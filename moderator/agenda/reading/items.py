@@ -12,6 +12,7 @@ from moderator.agenda.reading.outline import Node, is_agenda_heading
 
 LONGEST_BARE_ITEM_WORDS = 14
 
+_NAME_FIRST = re.compile(r"\[([^\[\]]+)\]:? |([^:]+): ")
 _BARE_MINUTES = re.compile(r" [(\[]([1-9]\d?)[)\]]$|(?::| [-–]) ([1-9]\d?)$")
 
 
@@ -152,11 +153,12 @@ def _settle_owners(drafts: list[Draft], invitees: list[str]) -> None:
     named = sum(bool(draft.possible_owner or draft.owner) for draft in drafts)
     is_habit = named > 1 and named * 2 >= len(drafts)
     for draft in drafts:
-        name, colon, topic = draft.title.partition(": ")
         if draft.owner:
             continue
-        if colon and name.casefold() in known and not vocabulary.EVERYONE.fullmatch(name):
-            draft.title, draft.owner = topic, name
+        prefix = _NAME_FIRST.match(draft.title)
+        name = (prefix[1] or prefix[2]) if prefix else ""
+        if prefix and name.casefold() in known and not vocabulary.EVERYONE.fullmatch(name):
+            draft.title, draft.owner = draft.title[prefix.end() :], name
         elif (name := draft.possible_owner or "") and draft.title.endswith(name):
             title = draft.title.removesuffix(name).rstrip()
             # After a colon or a comma, as in "Venue: Lisbon", habit is too little to go on.

@@ -19,6 +19,7 @@ _MARKERS = {
     "third number": r"\d{1,2}(?:\.\d{1,2}){2,4}\.?\s+",
     "second number": r"\d{1,2}(?:\.\d{1,2}\.?|[a-z][.)])\s+",
     "number": r"\(?\d{1,3}(?:\.?\)|\.(?!\d)|:(?= )|[\t、]|\ufe0f?\u20e3| [-–](?= \D))\s*"
+    r"|(?:\d\d/\d{3}|\d{3}/\d\d)\.?\s+"  # Councils number their items through the year.
     r"|(?i:(?:agenda )?item|top|topic) #?\d{1,3}(?:[.:)]| [-–])?\s+",
     "roman": r"[IVX]{1,5}[.)]\s+",
     "small roman": r"\(?[ivx]{1,5}[.)]\s+",
@@ -32,6 +33,8 @@ _TABLE_RULE = re.compile(r"(?=.*[|+])(?=.*[-=])[-=|+: ]+")
 _DEFINITION = re.compile(r"\[[^\[\]]+\]:(?:\s+<?(?:https?://|[./#])\S*.*)?")
 _REFERENCE = re.compile(r"\[([^\[\]]{1,200})\]\[\]")
 _LINKS_IN_BRACKETS = re.compile(rf" ?\((?:{markdown.LINK}[,; ]{{0,3}}){{1,9}}\)")
+# Google Docs puts only a space between the people that it lists.
+_MAIL_LINK_BEFORE_ANOTHER = re.compile(r"\]\(mailto:[^()\s]{1,200}\)(?= +\[)")
 _TAG = re.compile(
     r"</?(?:img|a|b|i|u|em|strong|su[bp]|span|div|p|details|summary|font)(?: \w+=[^<>]{0,500})?/?>"
 )
@@ -58,6 +61,7 @@ def read_lines(text: str) -> list[Line]:
     # In a lettered list that gets as far as "h.", the next one is not a Roman numeral.
     lettered = {"roman": "letter"} if re.search(r"^[ \t]*+H[.)]\s", text, re.MULTILINE) else {}
     lettered |= {"small roman": "small letter"} if re.search(r"^[ \t(]*+h[.)]\s", text, re.MULTILINE) else {}
+    has_lettered_list = re.search(r"^[\W_]{0,40}A[.)]\s", text, re.MULTILINE)
     for source, following in zip(raw, [*raw[1:], ""], strict=True):
         stripped = source.strip()
         if _TABLE_RULE.fullmatch(stripped):
@@ -65,6 +69,8 @@ def read_lines(text: str) -> list[Line]:
         line = None
         if not markdown.RULE.fullmatch(stripped) and not _DEFINITION.fullmatch(stripped):
             line = _classify(stripped, following.strip(), lines[-1] if lines else None, after_blank)
+        if line and line.marker == "letter" and line.kind == "point" and not has_lettered_list:
+            line = Line("text", words(stripped))  # An initial, as in "J. Smith, Clerk".
         if line:
             line.indent = len(source[: len(source) - len(source.lstrip())].expandtabs(4))
             line.after_blank = after_blank
@@ -99,6 +105,7 @@ def _without_code(lines: list[str]) -> list[str]:
 
 def words(text: str) -> str:
     """The text without its markup and addresses."""
+    text = _MAIL_LINK_BEFORE_ANOTHER.sub(r"\g<0>,", text)
     text = _REFERENCE.sub(r"\1", _LINKS_IN_BRACKETS.sub("", _TAG.sub("", text)))
     return without_links(markdown.plain(text)).strip()
 

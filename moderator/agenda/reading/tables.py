@@ -103,7 +103,13 @@ def _by_header(header: list[str], column: int, row: list[str]) -> Draft:
             draft.take_field("owner", value)
         elif vocabulary.DETAILS_KEY.fullmatch(key) or vocabulary.ITEM_KEY.fullmatch(key):
             draft.details += [line for line in _lines(value) if not _NUMBERING.fullmatch(line)]
+        elif vocabulary.DURATION_KEY.fullmatch(key) and _is_stated(value):
+            draft.details.append(f"{key}: {' '.join(_lines(value))}")
     return draft
+
+
+def _is_stated(cell: str) -> bool:
+    return bool(re.search(r"\w", cell)) and not vocabulary.PLACEHOLDER.fullmatch(cell)
 
 
 def _by_content(row: list[str]) -> Draft:

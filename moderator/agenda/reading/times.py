@@ -23,6 +23,10 @@ _PARTS = re.compile(
     re.IGNORECASE,
 )
 DURATION = "(?i:" + re.sub(r"\?P<\w+>", "?:", _PARTS.pattern) + ")"
+# Spreadsheets export a number as it is formatted: 7.500, .5 or 1.00E+01.
+_BARE_NUMBER = re.compile(
+    rf"{_ABOUT}(?:{_NUMBER} ?[-–] ?)?(\+?(?:\d*+[.,])?\d++(?:e[+-]?\d++)?)", re.IGNORECASE
+)
 
 _HALF = r" ?[AaPp]\.?[Mm]\b\.?"
 # With a dot, only round times count, because 1.10 is more often the number of an item.
@@ -51,13 +55,13 @@ def duration(text: str) -> float | None:
     return _plausible(hours * 60 + more + minutes + (rest + seconds) / 60)
 
 
-def stated_duration(text: str) -> float | None:
+def stated_duration(text: str, in_hours: bool = False) -> float | None:
     """Where a column or key says that this is a duration, also a bare number, 0:15 or PT15M."""
     text = text.strip()
-    if re.fullmatch(rf"~?(?:{_NUMBER} ?[-–] ?)?{_NUMBER}", text):
-        return duration(f"{text} min")
-    if match := re.fullmatch(r"(0?[0-4]):([0-5]\d)(?::00)?", text):
-        return _plausible(int(match[1]) * 60 + int(match[2]))
+    if match := _BARE_NUMBER.fullmatch(text):
+        return _plausible(float(match[1].replace(",", ".")) * (60 if in_hours else 1))
+    if match := re.fullmatch(r"(0?[0-4]):([0-5]\d)(?::([0-5]\d))?", text):
+        return _plausible(int(match[1]) * 60 + int(match[2]) + int(match[3] or 0) / 60)
     return duration(text.removeprefix("PT"))
 
 

@@ -10,7 +10,8 @@ def _words(pattern: str) -> re.Pattern[str]:
 
 
 _AGENDA = (
-    r"agenda|tagesordnung|traktanden|ordre du jour|orden del d[ií]a|ordine del giorno|pauta|dagordning|议程"
+    r"agenda|a g e n d a|tagesordnung|traktanden|ordre du jour|orden del d[ií]a|ordine del giorno|pauta"
+    r"|dagordning|议程"
 )
 AGENDA_WORD = _words(rf"\b(?:{_AGENDA})\b")
 AGENDA_HEADING = _words(
@@ -42,6 +43,7 @@ ASIDE_HEADING = _words(
     r"|future (?:topics|items)|agenda (?:key|(?:topic )?rules)|legend|(?:[\w-]+ )?(?:schedule )?constraints"
     r"|action items|decisions(?: made)?"
 )
+RECORD = _words(r"(?:meeting )?(?:notes|minutes)|action items")
 # Asides in a document, but ordinary topics when they are the subheadings of its agenda.
 TOPIC_LIKE_ASIDE = _words(
     r"purpose|goals?|objectives?|background|context|overview|logistics|venue|location|apologies|decisions"
@@ -61,9 +63,10 @@ OWNER_KEY = _words(
 )
 DURATION_KEY = _words(
     r"(?:(?:planned|est\.?|estimated|allotted|allocated) )?(?:duration|length|time ?box|minutes|mins?|time"
-    r"|timing)(?: (?:allotted|allocated|allocation|needed|slot|\(?(?:in )?min\w*\.?\)?))?|slot|when"
-    r"|start(?: time)?|dauer|zeit|uhrzeit|durée|duración|hora"
+    r"|timing)(?: (?:allotted|allocated|allocation|needed|slot|\(?(?:in )?(?:min\w*|hours|hrs|h)\.?\)?))?"
+    r"|slot|when|hours|start(?: time)?|dauer|zeit|uhrzeit|durée|duración|hora"
 )
+HOURS_KEY = _words(r"\b(?:hours|hrs|h)\b")
 DETAILS_KEY = _words(
     r"details?|description|notes?|(?:sub ?)?(?:points|items|topics)|children|purpose|goals?|objectives?"
     r"|questions|(?:desired |expected )?outcomes?|comments?|context|summary|bullets"

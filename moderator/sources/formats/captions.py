@@ -3,14 +3,21 @@
 import html
 import re
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from moderator.documents.files import Unreadable
 from moderator.documents.markdown import LINE_BREAK
 from moderator.documents.names import could_be_name
 from moderator.sources.cue import Cue
 from moderator.sources.formats.speakers import LABEL, UNNAMED, speakers_among
-from moderator.sources.formats.timing import TIME, Utterance, seconds, share
+from moderator.sources.formats.timing import (
+    EARLIEST_TIME_OF_DAY,
+    TIME,
+    Utterance,
+    seconds,
+    share,
+    since_first,
+)
 
 _ARROW = r" {0,9}(?:--?>|--&gt;|[–—]>|→) {0,9}"
 _TIMING = re.compile(rf"\[?(?P<start>{TIME})(?:{_ARROW}|,(?=\d+:\d\d:\d\d\.))(?P<end>{TIME})(?![\d:.,])\]?")
@@ -50,17 +57,34 @@ def are_captions(lines: list[str]) -> bool:
 
 def read_captions(lines: list[str]) -> list[Cue]:
     blocks = _blocks([line.strip() for line in lines])
+    _unroll(blocks)
     # Teams' older layout pads no field, milliseconds included: 0:0:2.90 is 2.090 s.
     unpadded = any(re.search(r":\d[:.]", block.start) for block in blocks)
     is_standard = any(block.identifier for block in blocks) or any(
         line.startswith("WEBVTT") for line in lines
     )
+    stamps = [_padded(stamp) if unpadded else stamp for block in blocks for stamp in (block.start, block.end)]
+    times = [seconds(stamp) for stamp in stamps]
+    # Subtitle files count in fractions of a second, and some start their clock at ten hours.
+    if times and times[0] >= EARLIEST_TIME_OF_DAY and not re.search("[.,]", stamps[0]):
+        times = since_first(times)
     cues = []
-    for block, speech in zip(blocks, _speech(blocks, is_standard), strict=True):
-        start, end = (seconds(_padded(stamp) if unpadded else stamp) for stamp in (block.start, block.end))
+    for start, end, speech in zip(times[::2], times[1::2], _speech(blocks, is_standard), strict=True):
         if said := [utterance for utterance in speech if utterance.text]:
             cues += share(said, start, max(start, end))
     return cues
+
+
+def _unroll(blocks: list[_Block]) -> None:
+    """Captions that roll up the screen, as YouTube's do, begin each cue with the end of the one before."""
+    repeating = [
+        block
+        for before, block in pairwise(blocks)
+        if before.lines and block.lines and _clean(before.lines[-1]) == _clean(block.lines[0])
+    ]
+    if len(repeating) * 2 > len(blocks) and any(len(block.lines) > 1 for block in repeating):
+        for block in repeating:
+            del block.lines[0]
 
 
 def _padded(stamp: str) -> str:

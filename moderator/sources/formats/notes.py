@@ -1,7 +1,7 @@
 """What surrounds the speech in a written transcript: markup, headings, summaries and the tool's notices."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -27,6 +27,10 @@ _NOTICE = re.compile(
     r"|[^:]{1,80} (?:hat die Transkription \w+|a \w+ la transcription|(?:inició|detuvo) la transcripción)"
     rf"|(?:Transcription|Meeting) ended after {TIME}.{{0,5}}|Transcribed by \S+"
     r"|This (?:editable )?transcript was (?:computer |automatically )?generated.*"
+)
+_ZOOM_MESSAGE = re.compile(
+    rf"(?:[\d-]{{10}} )?{TIME}\s(?P<private>\s{{0,9}}From [^:]{{1,200}}\((?:direct message|privately)\) ?:)?",
+    re.IGNORECASE,
 )
 _BULLET = re.compile(r"[-*+•] +")
 _ONLY_A_LINK = re.compile(rf"{markdown.LINK}|\[[^\[\]]+\]: +https?://\S+")
@@ -60,7 +64,7 @@ class Section:
 def sections(lines: list[str], is_markdown: bool) -> list[Section]:
     found = [Section()]
     after_blank = True
-    for line, following in pairwise([*_without_tables(lines), ""]):
+    for line, following in pairwise([*_without_tables(_without_private_chat(lines)), ""]):
         bullet = _BULLET.match(line)
         words = _words(line[bullet.end() :] if bullet else line, is_markdown)
         heading = markdown.heading(words) if is_markdown or words.startswith(("# ", "##")) else None
@@ -78,7 +82,17 @@ def sections(lines: list[str], is_markdown: bool) -> list[Section]:
     return found
 
 
-def _without_tables(lines: list[str]) -> Iterator[str]:
+def _without_private_chat(lines: list[str]) -> Iterator[str]:
+    """Zoom's saved chat holds the direct messages of whoever saved it, which the meeting never saw."""
+    is_private = False
+    for line in lines:
+        if message := _ZOOM_MESSAGE.match(line):
+            is_private = bool(message["private"])
+        if not is_private:
+            yield line
+
+
+def _without_tables(lines: Iterable[str]) -> Iterator[str]:
     """A table of speech becomes "Name: text" lines. Any other, such as of attendees, is left out."""
     holds_speech = None
     for line in map(str.strip, lines):

@@ -85,7 +85,7 @@ def _starts(stamps: list[str | None], time_of_day: bool, spoken: float) -> list[
         if _hours_and_minutes(written, times, spoken):
             times, time_of_day = [time * 60 for time in times], True
         if time_of_day or times[0] >= EARLIEST_TIME_OF_DAY or written[0][-1] in "Mm.":
-            times = _since_first(times)
+            times = since_first(times)
     return [0.0] * (len(stamps) - len(written)) + times
 
 
@@ -96,7 +96,7 @@ def _hours_and_minutes(stamps: list[str], times: list[float], spoken: float) -> 
     return times[0] * 60 >= EARLIEST_TIME_OF_DAY and spoken > 5 * (max(times) - min(times) + 1)
 
 
-def _since_first(times: list[float]) -> list[float]:
+def since_first(times: list[float]) -> list[float]:
     """A clock that falls back by hours has passed midnight, or noon if it is a 12-hour clock."""
     unwrapped = times[:1]
     for time in times[1:]:
