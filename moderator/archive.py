@@ -10,7 +10,6 @@ from typing import TypeVar
 from moderator.errors import UserError
 from moderator.events import Turn
 from moderator.follow_up import Action, CloseAction, actions_of
-from moderator.journal import Journal
 from moderator.meeting import Meeting
 from moderator.store import Store, meeting_folders
 
@@ -29,13 +28,18 @@ def read_all(talk: bool = True) -> Archive:
     return Archive(*_from_each(lambda store: store.meeting(talk)))
 
 
-def search_all(words: str) -> tuple[list[tuple[Meeting, list[Turn]]], dict[str, str]]:
-    """The meetings that hold `words`, newest first, each with its best turns first; and the damaged ones."""
+def read_excerpts() -> Archive:
+    return Archive(*_from_each(Store.excerpt))
+
+
+def search_all(words: str, whole: bool = True) -> tuple[list[tuple[Meeting, list[Turn]]], dict[str, str]]:
+    """The meetings that hold `words`, newest first, each with its best turns first; and the damaged ones.
+    Unless `whole`, each meeting is only an excerpt."""
 
     def search(store: Store) -> tuple[Meeting, list[Turn]] | None:
         if not (found := store.search(words)):
             return None
-        meeting = store.meeting()
+        meeting = store.meeting() if whole else store.excerpt(found)
         return meeting, [meeting.turns[turn] for turn in found if turn in meeting.turns]
 
     results, damaged = _from_each(search)
@@ -97,6 +101,8 @@ class ActionList:
 
     def close(self, action: str, closed: bool = True) -> Action:
         """Writes to each meeting that lists the action and is not in use. One is enough for this list."""
+        from moderator.journal import Journal  # It brings in NumPy, which listing does not need.
+
         if action not in self.actions:
             raise UserError(f"There is no action {action}; `moderator actions --all` shows them.")
         closing = CloseAction(action=action, closed=closed)

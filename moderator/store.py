@@ -6,7 +6,7 @@ import random
 import re
 import shutil
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from functools import reduce
@@ -25,6 +25,8 @@ FORMAT = 1
 LOG_NAME = "meeting.sqlite"
 VOICE_PRINTS = "voices-*.npz"
 SPOOL = "spool"
+# A log is appended to or read straight through, so SQLite's usual 2 MB would only fill up.
+CACHE_KILOBYTES = 256
 
 _KEPT = "; what was stored is kept"
 _CAUSES = {
@@ -62,7 +64,7 @@ class Store:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.id = folder.name
-        self._lock = FileLock(folder / "lock", mode=0o600, thread_local=False)
+        self._lock: FileLock | None = None
         log = (folder / LOG_NAME).absolute()
         # Even to read, SQLite makes files beside a log, unless it is told that nobody can be writing.
         frozen = not os.access(folder, os.W_OK) and not Path(f"{log}-wal").exists()
@@ -74,6 +76,7 @@ class Store:
             self._db.executescript(
                 "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
                 "PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;"
+                f"PRAGMA cache_size = -{CACHE_KILOBYTES};"
             )
             if self._db.execute("PRAGMA user_version").fetchone()[0] > FORMAT:
                 raise UserError(f"Meeting {self.id} was stored by a newer moderator, so please upgrade.")
@@ -104,6 +107,7 @@ class Store:
         return cls(find_folder(name))
 
     def lock(self) -> None:
+        self._lock = self._lock or FileLock(self.folder / "lock", mode=0o600, thread_local=False)
         with _reporting(self.folder):
             try:
                 self._lock.acquire(timeout=0)
@@ -129,8 +133,16 @@ class Store:
         if talk:
             return Meeting.of(self.events())
         last_turn = "SELECT position FROM events WHERE type = 'turn' ORDER BY position DESC LIMIT 1"
-        rows = self._select(f"type != 'turn' OR position = ({last_turn}) ORDER BY position")
-        return Meeting.of(event for _, event in rows)
+        return self._folded(f"type != 'turn' OR position = ({last_turn})")
+
+    def excerpt(self, turns: Sequence[int] = ()) -> Meeting:
+        """The meeting's title, date and length, whether it ended, and `turns` as they now stand."""
+        wanted = f"type = 'turn' AND json_extract(body, '$.id') IN ({', '.join(map(str, turns))})"
+        meeting = self._folded(f"type IN ('started', 'ended', 'resumed', 'rename', 'correct') OR {wanted}")
+        if not meeting.ended:
+            with self._reporting():
+                [[meeting.now]] = self._db.execute("SELECT max(json_extract(body, '$.at')) FROM events")
+        return meeting
 
     def search(self, words: str) -> list[int]:
         """Ids of the turns that hold all of `words`, best first. A part in double quotes is a phrase."""
@@ -172,7 +184,8 @@ class Store:
 
     def close(self) -> None:
         self._db.close()
-        self._lock.release()
+        if self._lock:
+            self._lock.release()
 
     def __enter__(self) -> Self:
         return self
@@ -189,6 +202,9 @@ class Store:
         self._db.execute(
             "INSERT INTO events (type, body) VALUES (?, ?)", (event.type, event.model_dump_json())
         )
+
+    def _folded(self, which: str, *values: object) -> Meeting:
+        return Meeting.of(event for _, event in self._select(f"{which} ORDER BY position", *values))
 
     def _select(self, which: str, *values: object) -> list[tuple[int, Event]]:
         with self._reporting():

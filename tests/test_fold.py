@@ -78,6 +78,10 @@ def test_any_history_folds_to_a_sound_meeting(seed):
             meeting.now,
             meeting.notes,
         )
+        some = list(meeting.turns)[::2]
+        excerpt = store.excerpt(some)
+        assert (excerpt.title, excerpt.now, excerpt.ended) == (meeting.title, meeting.now, meeting.ended)
+        assert [excerpt.turns[turn] for turn in some] == [meeting.turns[turn] for turn in some]
         assert all(store.search(word_of(turn)) == [turn] for turn in meeting.turns)
 
     assert meeting.turns.keys() == set(range(1, meeting.next_turn_id)) - meeting.struck

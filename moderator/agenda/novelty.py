@@ -41,7 +41,8 @@ class Novelty:
         self._opened = 0.0
         self._count = 0
         self._recent: deque[Floats] = deque(maxlen=_WIDTHS.shape[1])
-        self._stretches: Floats | None = None
+        # A ring: copying a megabyte for each passage would fragment the heap.
+        self._stretches = np.zeros((REMEMBERED + 1, space.whitening.shape[1]), dtype=np.float32)
         self._vectors: deque[Floats] = deque(maxlen=9)
         self._manner = np.zeros_like(space.talk_mean)
         self._first_said: dict[str, int] = {}
@@ -52,7 +53,7 @@ class Novelty:
         self._recent.appendleft(heard.subject)
         recent = np.stack(self._recent)
         views = unit(_WIDTHS[:, : len(recent)] @ recent)
-        stretch = unit(recent[:STRETCH].sum(axis=0, keepdims=True))
+        stretch = unit(recent[:STRETCH].sum(axis=0))
         familiarity = np.concatenate(
             [self._of_subject(views, stretch), self._of_words(heard.words), self._of_manner(heard.vector)]
         )
@@ -91,9 +92,9 @@ class Novelty:
         return [*held, shift]
 
     def _of_subject(self, views: Floats, stretch: Floats) -> Floats:
-        earlier = stretch[:0] if self._stretches is None else self._stretches[-REMEMBERED:]
-        self._stretches = np.concatenate([earlier, stretch])
-        likeness = views @ self._stretches.T
+        latest = self._count % len(self._stretches)
+        self._stretches[latest] = stretch
+        likeness = np.roll(views @ self._stretches[: self._count + 1].T, -latest - 1, axis=1)
         found = np.zeros((3, len(VIEWS)), dtype=np.float32)
         for view, (_, lag) in enumerate(VIEWS):
             if len(old := likeness[view, :-lag]):

@@ -18,9 +18,9 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a li
 
 def list_meetings(as_json: AsJson = False) -> None:
     """List the stored meetings, oldest first."""
-    from moderator.archive import read_all
+    from moderator.archive import read_all, read_excerpts
 
-    archive = read_all(talk=as_json)
+    archive = read_all() if as_json else read_excerpts()
     if as_json:
         _print_json(
             {
@@ -106,7 +106,7 @@ def search(
     from moderator.archive import search_all
     from moderator.outputs.text import one_line
 
-    found, damaged = search_all(one_line(" ".join(words)))
+    found, damaged = search_all(one_line(" ".join(words)), whole=False)
     if as_json:
         _print_json(
             {"meeting": meeting.id, "title": meeting.title, "turn": turn.id}
