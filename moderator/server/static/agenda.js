@@ -4,7 +4,7 @@ import { watch } from "./connection.js";
 import { field, openDialog, send, sending } from "./controls.js";
 import { byId, h, patch } from "./dom.js";
 import { isOver, usedOfPlanned } from "./progress.js";
-import { bar, colour, heading, icon, iconButton } from "./widgets.js";
+import { bar, colour, heading, iconButton, itemNumber } from "./widgets.js";
 
 const minutesInput = (attributes) =>
   h("input", { name: "minutes", type: "number", min: 0.5, max: 1440, step: "any", ...attributes });
@@ -30,11 +30,7 @@ function row(item, index, { agenda, status, clock }) {
   return h(
     `li.item.${colour(index)}`,
     { "aria-current": current && "step", class: isOver(item) && "over" },
-    h(
-      "span.number",
-      { class: item.reached && "reached" },
-      item.reached && !current ? icon("check") : index + 1,
-    ),
+    itemNumber(item, index, current),
     h(
       "div",
       {},

@@ -2,9 +2,8 @@
 
 import { state, watch } from "./connection.js";
 import { byId, h, patch } from "./dom.js";
-import { bar, heading, icon, iconButton } from "./widgets.js";
+import { bar, heading, icon, iconButton, lagPill } from "./widgets.js";
 
-const NOTICEABLE_LAG_SECONDS = 3;
 const ALARMING_LAG_SECONDS = 10;
 const acknowledged = new Set();
 
@@ -23,7 +22,7 @@ export function gauges({ level, lag }) {
       icon("mic"),
       bar(level),
     ),
-    lag >= NOTICEABLE_LAG_SECONDS && h("span.pill.warn", {}, `${Math.round(lag)} s behind`),
+    lagPill(lag),
   );
 }
 

@@ -4,10 +4,9 @@ import { request } from "./connection.js";
 import { openDialog } from "./controls.js";
 import { h } from "./dom.js";
 import { day, timestamp } from "./time.js";
-import { avatar, colour, iconButton } from "./widgets.js";
+import { avatar, colour, iconButton, lagPill } from "./widgets.js";
 
 const MOST_FACES = 5;
-const NOTICEABLE_LAG_SECONDS = 3;
 const PILLS = {
   live: ["live", "Live"],
   finishing: ["warn", "Finishing"],
@@ -51,7 +50,7 @@ export function meetingRow(meeting, changed) {
       h("p", {}, joined(`${day(date)}, ${hour(date)}`, source)),
       status !== "ended" && warnings.length > 0 && h("p.warn", {}, warnings.at(-1)),
     ),
-    lag >= NOTICEABLE_LAG_SECONDS && h("span.pill.warn.wide", {}, `${Math.round(lag)} s behind`),
+    lagPill(lag, "wide"),
     h("span.outcomes", {}, joined(count(meeting.decisions, "decision"), count(meeting.actions, "action"))),
     h(
       "div.people",

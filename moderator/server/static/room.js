@@ -5,7 +5,7 @@ import { byId, h, patch } from "./dom.js";
 import { countdown, headline, isOver, plannedTotal, usedOfPlanned } from "./progress.js";
 import { themeButton } from "./theme.js";
 import { timestamp } from "./time.js";
-import { bar, colour, icon } from "./widgets.js";
+import { bar, colour, itemNumber } from "./widgets.js";
 
 function timer(item, index) {
   const { time, word } = countdown(item);
@@ -21,11 +21,7 @@ function row(item, index, current) {
   return h(
     `li.${colour(index)}`,
     { "aria-current": current && "step", class: isOver(item) && "over" },
-    h(
-      "span.number",
-      { class: item.reached && "reached" },
-      item.reached && !current ? icon("check") : index + 1,
-    ),
+    itemNumber(item, index, current),
     h("span.name", { dir: "auto" }, item.title),
     h("span.time", {}, item.reached ? usedOfPlanned(item) : item.planned && timestamp(item.planned)),
   );

@@ -22,6 +22,7 @@ const ICONS = {
 };
 const SVG = "http://www.w3.org/2000/svg";
 const COLOURS = 6;
+const NOTICEABLE_LAG_SECONDS = 3;
 
 export function icon(name) {
   const svg = document.createElementNS(SVG, "svg");
@@ -41,6 +42,12 @@ export const colour = (index) => `c${index % COLOURS}`;
 export const percent = (share) => `${(100 * Math.max(0, Math.min(1, share))).toFixed(2)}%`;
 
 export const bar = (share) => h("div.bar", {}, h("i", { style: `width: ${percent(share)}` }));
+
+export const itemNumber = ({ reached }, index, current) =>
+  h("span.number", { class: reached && "reached" }, reached && !current ? icon("check") : index + 1);
+
+export const lagPill = (lag, classes) =>
+  lag >= NOTICEABLE_LAG_SECONDS && h("span.pill.warn", { class: classes }, `${Math.round(lag)} s behind`);
 
 export function avatar(name) {
   const words = name.trim().split(/\s+/);
