@@ -26,7 +26,6 @@ class LiveSound:
         self._spool = Spool(spool_folder)
         self._echo = EchoCanceller()
         self._stopped = threading.Event()
-        self._failure: OSError | None = None
         self.on_record = True
         self.heard = self._spool.recovered_seconds
         self.level = 0.0
@@ -37,10 +36,7 @@ class LiveSound:
         threading.Thread(target=self._mix, daemon=True).start()
 
     def read(self) -> Samples | None:
-        block = self._spool.get()
-        if block is None and self._failure:
-            raise self._failure
-        return block
+        return self._spool.get()
 
     def talkers(self, start: float, end: float) -> dict[str, float]:
         return {}
@@ -51,6 +47,7 @@ class LiveSound:
     def _mix(self) -> None:
         due = time.monotonic() + PATIENCE_SECONDS
         blocks_to_drop = 0
+        failure = None
         try:
             while (
                 any(waiting := [channel.blocks.qsize() for channel in self._channels])
@@ -73,9 +70,9 @@ class LiveSound:
                 blocks_to_drop = max(0, blocks_to_drop - 1) if self.on_record else max(waiting) + 3
                 self._take([silence(BLOCK)] if blocks_to_drop else blocks)
         except OSError as error:
-            self._failure = error
+            failure = error
         finally:
-            self._spool.close()
+            self._spool.close(failure)
 
     def _take(self, blocks: list[Samples]) -> None:
         block = self._echo.clean(*blocks) + blocks[1] if len(blocks) == 2 else blocks[0]

@@ -92,10 +92,7 @@ class PushedSound:
         threading.Thread(target=self._mix, daemon=True).start()
 
     def read(self) -> Samples | None:
-        block = self._spool.get()
-        if block is None and self._failure:
-            raise self._failure
-        return block
+        return self._spool.get()
 
     def stop(self) -> None:
         self._stopped.set()
@@ -127,7 +124,7 @@ class PushedSound:
                 self._release(min(flowing) - self._mixed if flowing else max(BLOCK, len(self._unmixed)))
         with self._lock:
             self._release(len(self._unmixed))
-        self._spool.close()
+        self._spool.close(self._failure)
 
     def _release(self, count: int) -> None:
         if count <= 0 or self._failure:

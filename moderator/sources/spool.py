@@ -20,6 +20,7 @@ class Spool:
         self._count = int(self._files[-1].stem) if self._files else 0
         self._changed = threading.Condition()
         self._closed = False
+        self._failure: OSError | None = None
         self.recovered_seconds = sum(file.stat().st_size for file in self._files) / 2 / RATE
 
     def put(self, block: Samples) -> None:
@@ -36,15 +37,18 @@ class Spool:
             if self._memory:
                 return self._memory.popleft()
             if not self._files:
+                if self._failure:
+                    raise self._failure
                 return None
             file = self._files.popleft()
             sound = from_pcm(file.read_bytes())
             file.unlink()
             return sound
 
-    def close(self) -> None:
+    def close(self, failure: OSError | None = None) -> None:
+        """`get` raises `failure` once it has given all that came before."""
         with self._changed:
-            self._closed = True
+            self._closed, self._failure = True, failure
             self._changed.notify_all()
 
     def _write(self, block: Samples) -> None:
