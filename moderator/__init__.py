@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 from moderator.errors import UserError
 
 if TYPE_CHECKING:
-    from moderator.api import Run, start
+    from moderator.api import Run, Stored, start, stored
 
-__all__ = ["Run", "UserError", "start"]
+__all__ = ["Run", "Stored", "UserError", "start", "stored"]
 
 
 def __getattr__(name: str) -> object:

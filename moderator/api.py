@@ -1,4 +1,4 @@
-"""The Python API: start a meeting, and iterate over its events."""
+"""The Python API: start a meeting or take up a stored one, and iterate over its events."""
 
 import asyncio
 import os
@@ -21,6 +21,9 @@ from moderator.errors import UserError, complaint, first_of
 from moderator.events import Closing, Control, End, Event, Tick
 from moderator.inputs import FileInput, PushedInput
 from moderator.journal import Journal
+from moderator.meeting import Meeting
+from moderator.notes.ask import Answer, ask
+from moderator.notes.settings import WriterSettings
 from moderator.outputs.formats import render
 from moderator.outputs.options import Extra
 from moderator.plugins.hooks import Joiner
@@ -29,7 +32,9 @@ from moderator.preparation import NewMeeting
 from moderator.retention import obey_retention
 from moderator.runner import Runner
 from moderator.settings import Settings, load
-from moderator.store import Store, parser_for
+from moderator.store import Store, find_folder, parser_for
+
+_CONTROLS = parser_for(Control)
 
 
 def start(
@@ -64,11 +69,55 @@ def start(
     return Run(runner, new.store(getattr(source, "name", "audio stream"), "Meeting"), source or PushedInput())
 
 
-class Run:
+def stored(meeting: str = "last") -> "Stored":
+    """`meeting` is a stored meeting's id, or `last`."""
+    obey_retention()
+    return Stored(find_folder(meeting).name, load(Settings).writing())
+
+
+class Stored:
+    """It holds nothing open, and reads the meeting as it stands each time."""
+
+    def __init__(self, meeting_id: str, writing: WriterSettings) -> None:
+        self.id = meeting_id
+        self._writing = writing
+
+    def __iter__(self) -> Iterator[Event]:
+        with Store.open(self.id) as store:
+            return iter(store.events())
+
+    def minutes(self, format: str = "md", include: Collection[str] = ()) -> bytes:
+        """In any format of `moderator minutes`."""
+        if unknown := set(include) - set(Extra):
+            raise UserError(f"The minutes cannot include {min(unknown)}; choose from {', '.join(Extra)}.")
+        return render(self._meeting(), format, [Extra(extra) for extra in include])
+
+    def ask(self, question: str) -> Answer:
+        return ask(self._meeting(), question, self._writing)
+
+    def control(self, control: Mapping[str, Any]) -> None:
+        """Anything that the chair can do, such as {"type": "strike", "turns": [3]}."""
+        try:
+            parsed = _CONTROLS.validate_python(dict(control))
+        except ValidationError as error:
+            raise UserError(complaint(error)) from None
+        assert isinstance(parsed, Control)
+        self._with_journal(lambda journal: journal.control(parsed))
+
+    def _meeting(self) -> Meeting:
+        with Store.open(self.id) as store:
+            return store.meeting()
+
+    def _with_journal(self, work: Callable[[Journal], None]) -> None:
+        with Store.open(self.id) as store:
+            work(Journal(store))
+
+
+class Run(Stored):
     """A meeting that runs in a thread of its own. Leaving its `with` block ends it, with its minutes."""
 
     def __init__(self, runner: Runner, journal: Journal, joiner: Joiner) -> None:
-        self.id = journal.store.id
+        super().__init__(journal.store.id, runner.settings.writing())
         self._journal, self._joiner = journal, joiner
         self._events: SimpleQueue[Event | None] = SimpleQueue()
         self._failure: BaseException | None = None
@@ -111,15 +160,6 @@ class Run:
             raise UserError("Push one channel of floats, or the bytes of 16-bit PCM.")
         self._joiner.sound.push(np.nan_to_num(samples.astype(np.float32)).clip(-1, 1), name or "", name, at)
 
-    def control(self, control: Mapping[str, Any]) -> None:
-        """Anything that the chair can do, such as {"type": "strike", "turns": [3]}."""
-        try:
-            parsed = parser_for(Control).validate_python(dict(control))
-        except ValidationError as error:
-            raise UserError(complaint(error)) from None
-        assert isinstance(parsed, Control)
-        self._with_journal(lambda journal: journal.control(parsed))
-
     def end(self) -> None:
         """Stops listening. Events go on until what was heard is minuted."""
         if self._loop:
@@ -131,11 +171,6 @@ class Run:
         failure, self._failure = self._failure, None
         if failure:
             raise failure
-
-    def minutes(self, format: str = "md", include: Collection[str] = ()) -> bytes:
-        """The minutes as they stand, in any format of `moderator minutes`."""
-        with Store.open(self.id) as store:
-            return render(store.meeting(), format, [Extra(extra) for extra in include])
 
     async def _run(self, runner: Runner) -> None:
         journal, loop = self._journal, asyncio.get_running_loop()
@@ -174,5 +209,4 @@ class Run:
         if loop:
             return done.result()
         self._thread.join()
-        with Store.open(self.id) as store:
-            return work(Journal(store))
+        return super()._with_journal(work)

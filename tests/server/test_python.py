@@ -10,6 +10,7 @@ import moderator
 from moderator import hearing
 from moderator.store import Store, meeting_folders
 from tests.commands import example_sound
+from tests.outputs import sample
 from tests.server.served import TALK
 
 
@@ -41,6 +42,18 @@ def test_a_run_gives_the_stored_events_and_takes_controls_during_and_after(tmp_p
     run.control({"type": "correct", "turn": 1, "text": "Good evening."})
     assert "Anna" in (captions := run.minutes("vtt").decode())
     assert "Good evening." in captions
+
+
+def test_a_stored_meeting_is_read_corrected_and_asked():
+    with pytest.raises(moderator.UserError, match="no stored meetings"):
+        moderator.stored()
+    meeting_id, meeting = sample.stored(), moderator.stored()
+    meeting.control({"type": "correct", "turn": 1, "text": "The ferry to Bergen leaves at noon."})
+    assert (meeting.id, list(meeting)[-1].type) == (meeting_id, "correct")
+    assert 1 in meeting.ask("When does the ferry leave?").turns
+    assert b"Bergen" in meeting.minutes("md", ["transcript"])
+    with pytest.raises(moderator.UserError, match="cannot include gossip"):
+        meeting.minutes(include=["gossip"])
 
 
 def test_sound_is_taken_in_while_the_models_load_and_not_off_the_record(monkeypatch):
