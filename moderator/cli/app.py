@@ -14,11 +14,12 @@ from typer.core import TyperGroup
 from moderator.cli import (
     agenda,
     ask,
+    doctor,
     join,
     meetings,
+    models,
     plugins,
     serve,
-    setup,
     stored,
     train_decisions,
     train_relevance,
@@ -104,9 +105,9 @@ for command in (
     train_voices.voices,
 ):
     train.command()(_after_retention(command))
-for command in (agenda.agenda, setup.doctor, plugins.plugins):
+for command in (agenda.agenda, doctor.doctor, plugins.plugins):
     app.command(rich_help_panel="Set up")(command)
-app.add_typer(setup.models, name="models", rich_help_panel="Set up")
+app.add_typer(models.models, name="models", rich_help_panel="Set up")
 app.add_typer(train, name="train", rich_help_panel="Set up")
 
 
