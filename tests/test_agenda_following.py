@@ -65,6 +65,8 @@ def test_an_item_opened_by_name_is_not_lost_to_the_owner_of_the_next():
         ("Let's not talk about that. We'll move on to allergen labels later.", None),
         ("First up is wholesale orders, and next up allergen labels.", None),
         ("Next up, the alergen labels.", 2),
+        ("That's settled. Right, the allergen labels. Suki?", 2),
+        ("So the allergen labels came yesterday.", None),
         ("First on the agenda, over to you, Nell.", 0),
         ("The result of the last topic changes the allergen labels.", None),
         ("The allergen labels came yesterday.", None),

@@ -28,6 +28,7 @@ class Announcements:
         ]
         listings = Counter(word for title in titles for word in title)
         self._titles = [{word: weight / listings[word] for word, weight in title.items()} for title in titles]
+        self._every_word = [set(stems_of(item.title)) for item in items]
         self._rare = [
             word.lower()
             for item, title in zip(items, titles, strict=True)
@@ -39,6 +40,7 @@ class Announcements:
     def item_opened(self, text: str) -> int | None:
         """None too where several are announced, since that is the agenda being read out."""
         named = {item for after in _after(cues.ANNOUNCING, text) for item in self._named_in(after)}
+        named.update(item for sentence in SENTENCE_END.split(text) for item in self._named_alone(sentence))
         if not named and any(_after(cues.FIRST_ITEM, text)):
             return self._first
         return named.pop() if len(named) == 1 else None
@@ -52,6 +54,12 @@ class Announcements:
         said = [word.lower() for word in words_of(text)[:REACH]]
         meant = [name for word in said for name in get_close_matches(word, self._rare, 1, SPELLING_LIKENESS)]
         return self._holding(set(map(stem, said + meant)), SHARE_NAMED)
+
+    def _named_alone(self, sentence: str) -> list[int]:
+        if not (turning := cues.TURNING.match(sentence)):
+            return []
+        words = set(stems_of(sentence[turning.end() :]))
+        return [item for item in self._holding(words, SHARE_NAMED) if words <= self._every_word[item]]
 
     def _holding(self, words: set[str], share: float) -> list[int]:
         return [

@@ -89,6 +89,10 @@ ANNOUNCING = _any(
     r"(?:let's|shall we|can we|should we) (?:look at|do)",
     r"(?:want(?:ed)?|like|need) to (?:make sure we )?(?:talk about|discuss|turn|cover)",
 )
+# A name alone after one of these opens its item too, as in "Right, the budget."
+TURNING = re.compile(
+    r"(?:(?:ok(?:ay)?|(?:al)?right|so|now|next|then)[,:]? )+(?:on ?to )?(?:the )?", re.IGNORECASE
+)
 # Words of a title that say how a subject is treated. People leave them out when they name the item.
 TREATMENT = _any(r"updates?|status|reports?|reviews?|discussions?|feedback|overview|next steps")
 NOT_YET = _any(
