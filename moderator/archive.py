@@ -25,14 +25,16 @@ class Archive:
 
 
 def read_all(talk: bool = True) -> Archive:
-    return Archive(*_from_each(lambda store: store.meeting(talk)))
+    return Archive(*_from_each(meeting_folders(), lambda store: store.meeting(talk)))
 
 
 def read_excerpts() -> Archive:
-    return Archive(*_from_each(Store.excerpt))
+    return Archive(*_from_each(meeting_folders(), Store.excerpt))
 
 
-def search_all(words: str, whole: bool = True) -> tuple[list[tuple[Meeting, list[Turn]]], dict[str, str]]:
+def search_all(
+    words: str, most: int | None = None, whole: bool = True
+) -> tuple[list[tuple[Meeting, list[Turn]]], dict[str, str]]:
     """The meetings that hold `words`, newest first, each with its best turns first; and the damaged ones.
     Unless `whole`, each meeting is only an excerpt."""
 
@@ -42,16 +44,21 @@ def search_all(words: str, whole: bool = True) -> tuple[list[tuple[Meeting, list
         meeting = store.meeting() if whole else store.excerpt(found)
         return meeting, [meeting.turns[turn] for turn in found if turn in meeting.turns]
 
-    results, damaged = _from_each(search)
-    return [result for result in reversed(results) if result], damaged
+    return _from_each(meeting_folders()[::-1], search, most)
 
 
-def _from_each(read: Callable[[Store], Result]) -> tuple[list[Result], dict[str, str]]:
-    results, damaged = [], {}
-    for folder in meeting_folders():
+def _from_each(
+    folders: list[Path], read: Callable[[Store], Result | None], most: int | None = None
+) -> tuple[list[Result], dict[str, str]]:
+    results: list[Result] = []
+    damaged = {}
+    for folder in folders:
+        if len(results) == most:
+            break
         try:
             with Store(folder) as store:
-                results.append(read(store))
+                if (result := read(store)) is not None:
+                    results.append(result)
         except UserError as error:
             damaged[folder.name] = str(error)
     return results, damaged

@@ -47,6 +47,7 @@ def test_it_opens_whole_and_exports(name):
 def test_it_is_searched_and_its_actions_are_listed():
     found, damaged = search_all("fire inspection")
     assert ([meeting.id for meeting, _ in found], damaged) == (IDS[::-1], {})
+    assert search_all("fire inspection", most=1)[0] == found[:1]
     actions = ActionList(read_all().meetings)
     assert "Ask the insurer about volunteers." in [action.text for action in actions.open()]
     assert len(actions.open()) == len(actions.actions) - 1
