@@ -1,5 +1,6 @@
 """Minutes as a Word document."""
 
+from datetime import UTC, datetime
 from io import BytesIO
 
 import docx
@@ -17,6 +18,7 @@ def to_docx(outline: Outline) -> bytes:
     document = docx.Document()
     properties = document.core_properties
     properties.title, properties.author, properties.comments = outline.title[:_LONGEST_PROPERTY], "", ""
+    properties.created = properties.modified = datetime.now(UTC)
     document.styles["Normal"].font.name = "Calibri"
     document.add_heading(outline.title, level=0)
     for label, value in outline.facts.items():
