@@ -12,7 +12,8 @@ from moderator.notes.evidence import Evidence
 from moderator.notes.prompt import opening
 from moderator.notes.sentences import Sentence
 from moderator.notes.swaps import has_swapped_word
-from moderator.notes.words import REPORTING_STEMS, stem, stems, word_set, words
+from moderator.notes.tasks import task_verbs
+from moderator.notes.words import FUNCTION_WORDS, REPORTING_STEMS, stem, stems, word_set, words
 
 Fault = Literal["form", "person", "number", "date", "object", "negation", "tense", "modality", "inference"]
 
@@ -96,6 +97,8 @@ def _faults(line: str, evidence: Evidence, cited: Sequence[Sentence]) -> Iterato
         yield "object"
     if _spliced(content, evidence.focus.gist) or (evidence.section == "note" and _shuffled(content, said)):
         yield "object"
+    if evidence.section == "action" and _is_another_task(claim, evidence):
+        yield "object"
     if not new_date and has_swapped_word(claim, said):
         yield "object"
     if _wrong_polarity(claim, evidence, said):
@@ -130,6 +133,13 @@ def _spliced(content: list[str], focus: str) -> bool:
         if clause.intersection(content).difference(*(other for other in clauses if other is not clause))
     ]
     return len(used) > 1 and min(used) < LEAST_OF_A_CLAUSE
+
+
+def _is_another_task(claim: str, evidence: Evidence) -> bool:
+    """Whether the verb of what was promised is gone. "I'll do it" has none to keep."""
+    verbs = {verb for said in (evidence.focus, *evidence.support) for verb in task_verbs(said.gist)}
+    telling = task_verbs(evidence.focus.gist) - FUNCTION_WORDS - {"take"}
+    return bool(telling) and verbs.isdisjoint(words(claim))
 
 
 def _shuffled(content: list[str], said: str, least: float = LEAST_IN_ORDER) -> bool:

@@ -18,7 +18,8 @@ _VAGUE_START = re.compile(
     r"| seems (?:like|that)| (?:looks|sounds|feels) like| makes sense to| turn(?:s|ed) out)|they|he|she"
     r"|those|these|its|their|that|this(?! (?:proposal|PR|change|project|week|month|year|quarter|release"
     r"|sprint|plan|bill)\b)|which|one(?= is|,)|the (?:other|first|second|third|last|same) (?:one|is)"
-    r"|otherwise|here)\b",
+    r"|otherwise|here|mine|hers|theirs|(?:most|some|all|half|each|none|one|both) of (?:that|it|those"
+    r"|them))\b",
     re.I,
 )
 _VAGUE_AFTER_A_PHRASE = re.compile(r"[^,]{0,40}, (?:it|this|that|they)(?: (?:is|will|would|\w+s)\b|'s)")
@@ -35,12 +36,15 @@ _SUBJECT_LATE = re.compile(r"(?:\w{2,}ing|from|within|with|for|by|in|on|at|as)\b
 _FINITE = re.compile(
     r"\b(?:is|are|was|were|has|have|had|will|would|can|cannot|could|should|must|may|might|do|does|did"
     r"|\w{3,}ed|\w+n't)\b|'(?:s|re|ve|ll|d|m)\b|\b(?:I|we|they|you) \w|\b\w{3,}s (?:(?:the|an?|that)\b|\d)"
-    r"|\b(?:seem|need|want|look|come|go|try|tri)e?s?\b",
+    r"|\b(?:seem|need|want|look|come|go|try|tri)e?s?\b|\b(?:went|came|took|gave|got|made|fell|rose|grew|ran"
+    r"|lost|won|sold|bought|brought|broke|began|kept|met|paid|spent|sent|told|found|says|said|costs|takes"
+    r"|stays|moves|gets|becomes|ends|starts|expires|runs|makes|means|falls|allows|closes|opens)\b",
     re.I,
 )
 _VAGUE = re.compile(
     r"\b(?:things?|stuff|something|somehow|whatever|whatnot|here|like|(?:kind|sort) of|those|these|they|them"
-    r"|he|she|him|(?:this|that|the other|the (?:first|second|last)) one|I (?:guess|don't know|dunno|mean)"
+    r"|he|she|him|(?:this|that|the \w+) ones?(?! (?:hundred|thousand|million))"
+    r"|I (?:guess|don't know|dunno|mean)"
     r"|you(?:r|rs)?|this(?= is|[,.]| \w+ly)|that(?=[,.])|that's|et cetera|so on|okay|oh|well,)(?!\w)",
     re.I,
 )

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from moderator.notes.clarity import is_garbled, is_housekeeping
+from moderator.notes.clarity import LONG_POINT, is_fragment, is_garbled, is_housekeeping
 from moderator.notes.evidence import Evidence
 from moderator.notes.points import first_clauses, tidied
-from moderator.notes.reported import as_clause
+from moderator.notes.reported import as_clause, uncapitalised
 from moderator.notes.sentences import Sentence
 from moderator.notes.words import length, stems
 
@@ -15,6 +15,11 @@ CALL_REACH = 240.0
 PROPOSAL_REACH = 6
 MOST_MATTER_WORDS = 40
 
+_MOTION = (
+    r"(?:\bI(?:'d| would)?(?: like to)? move|^move|(?:make|making) a motion|^(?:the )?motion(?: is)?)"
+    r"(?! to (?:the|my|our|an?|next|item|(?-i:[A-Z]\w*))\b| that (?:to|into|up|over|back|out)\b)"
+    r"(?: that we|(?= to | that ))"
+)
 _CONSENT = r"(?:consensus|agreement|approval)"
 _DISSENT = r"(?:objections?|opposition|blockers|disagreement)"
 _LEAD_IN = (
@@ -25,15 +30,22 @@ _CLOSES = re.compile(
     rf"{_LEAD_IN}(?:(?:hearing|seeing) (?:none|no {_DISSENT})|(?:there (?:are|is) )?no {_DISSENT}\W*$"
     rf"|(?:I(?:'m| am) )?not (?:hearing|seeing) any {_DISSENT}|I (?:don't|do not) (?:hear|see) any {_DISSENT}"
     rf"|(?:we|you)(?: have|'ve got) {_CONSENT}|we(?:'re| are) (?:all )?(?:agreed|decided)|we can conclude"
-    r"|(?:the |that )?motion (?:carries|passes|(?:is )?(?:carried|adopted|passed))|so ordered"
-    r"|the ayes have it|(?:(?:that|it)(?:'s| is) (?:agreed|settled|decided|approved|carried)|carried"
+    r"|(?:the |that )?motion (?:carries|passes|(?:is )?(?:carried|adopted|passed))|so ordered|aye\W*$"
+    r"|(?:(?:that|it)(?:'s| is)? )?(?:passes|carries|carried|passed|adopted)(?:,? (?:unanimously|(?:by )?\w+"
+    r"(?: votes)? (?:to|for|in favou?r) [\w ]+))?\W*$"
+    r"|the ayes have it|(?:(?:that|it)(?:'s| is) (?:agreed|settled|decided|approved)"
     r"|approved)(?: then)?\W*$"
     rf"|let's (?:do|go with) that(?: then)?\W*$)|\btake (?:that|it|this) (?:for|as) (?:having )?{_CONSENT}",
     re.I,
 )
-_FORMAL = re.compile(rf"{_CONSENT}|{_DISSENT}|\b(?:none|motion|conclude|ordered|ayes|carried)\b", re.I)
+_FORMAL = re.compile(
+    rf"{_CONSENT}|{_DISSENT}|\b(?:none|motion|conclude|ordered|ayes?|carrie[sd]|passe[sd]|adopted)\b", re.I
+)
+_PROCEDURE = re.compile(r"\b(?:adjourn|recess|(?:approve|adopt) the agenda)", re.I)
 _FAILS = re.compile(
-    rf"\b(?:motion (?:fails|is (?:lost|defeated))|withdraw|(?:no|n't have|not have) {_CONSENT}"
+    r"\b(?:(?:motion|that|it)(?:'s| is| has)? (?:fails|falls|failed|lost|defeated|does(?:n't| not) (?:pass"
+    r"|carry))(?:\W*$|,| (?:by|on a) | \w+ to )|lack of a second|(?:noes|nays) have it"
+    rf"|withdraw|(?:no|n't have|not have) {_CONSENT}"
     r"|I (?:do |would |have to )?(?:object|block)\b)",
     re.I,
 )
@@ -56,15 +68,32 @@ _CALL = re.compile(
     r"\b(?:(?:any\w*|not?)(?: \w+){0,2} (?:objections?|objecting|opposed|opposition) (?:to|against)"
     r"|any(?:one|body) (?:oppose|object to)"
     rf"|(?:ask|request|call|seek|look|have|there)\w* (?:for )?{_CONSENT}(?: now)?(?= (?:to|on|for|that) )"
-    r"|(?:like|want) to (?:formally )?(?:ask for|request)|I move(?: that we|(?= to | that ))"
+    rf"|(?:like|want) to (?:formally )?(?:ask for|request)|{_MOTION}"
     r"|all (?:those )?in favou?r of"
     rf"|every(?:one|body) (?:okay|ok|fine|happy) with) {_MATTER}",
     re.I,
 )
 _PROPOSAL = re.compile(
-    r"(?:^|, |\b(?:so|and|think|maybe|then) )(?:I(?:'d| would)? (?:propose|suggest)(?: that)? we|let's"
-    r"|we should|shall we|why don't we|(?:my|the) proposal is"
+    r"(?:^|, |\b(?:so|and|think|maybe|then) )(?:I(?:'d| would)? (?:propose|suggest|say|vote)(?: that)? we"
+    r"|let's|we should|(?:shall|should|can|could|why don't|how about|what if) we(?: just| at least)?"
+    r"|(?:my|the) (?:proposal|recommendation|suggestion|(?:\w+ ){1,2}thing) (?:is|would be)|we'd like(?= to)"
     rf"|^we(?:'ll| will|'re going to| are going to)) {_MATTER}",
+    re.I,
+)
+# A chair rules in the plain present: "we keep the van".
+_PLAIN_PRESENT = re.compile(
+    r"^we (?!(?:are|were|have|had|do|did|can|could|would|should|might|may|must|need|want|think|know|agree"
+    rf"|like|support|all|both|just|also|only|still|\w+(?:ed|ly|n't))\b){_MATTER}",
+    re.I,
+)
+_ANNOUNCING = re.compile(
+    r"^(?:(?:in that case|change of plan|new rule|decision made|correction|for the minutes"
+    r"|(?:forget|scrap|scratch|never mind) [^,]+(?=,))[,:]? )+",
+    re.I,
+)
+_UNEXPLAINED = re.compile(
+    r"\b(?:it|them|they|those|these|he|she|him|her|one|you|your|let's|here|what"
+    r"|th(?:at|is)(?! (?:week|month|quarter|year|time|sprint)))\b",
     re.I,
 )
 
@@ -96,6 +125,11 @@ def is_opposed(sentences: Sequence[Sentence], index: int) -> bool:
     return any(_FAILS.search(later.text) for later in sentences[index : index + 1 + PROPOSAL_REACH])
 
 
+def is_motion(sentence: Sentence) -> bool:
+    """Its second sounds like assent, but only the vote makes it a decision."""
+    return bool(re.search(_MOTION, sentence.gist, re.I))
+
+
 def calls_for_consensus(sentence: Sentence) -> bool:
     return bool(_CALL.search(sentence.gist))
 
@@ -108,7 +142,10 @@ def carried(sentences: Sequence[Sentence], index: int) -> Evidence | None:
     # "Let's do that" is about what was just said, but "hearing none" may end minutes of questions.
     first = 0 if _FORMAL.search(closing.text) else max(0, index - PROPOSAL_REACH)
     for distance, said in enumerate(reversed(sentences[first : index + 1])):
-        if closing.start - said.end > CALL_REACH or _FAILS.search(said.text):
+        earlier_vote = distance > PROPOSAL_REACH and _FORMAL.search(said.text) and _CLOSES.search(said.gist)
+        if closing.start - said.end > CALL_REACH or _FAILS.search(said.text) or earlier_vote:
+            break
+        if is_motion(said) and _PROCEDURE.search(said.text):
             break
         near = 0 < distance <= PROPOSAL_REACH
         if wording := _worded(said, _CALL) or (_worded(said, _PROPOSAL) if near else None):
@@ -118,7 +155,20 @@ def carried(sentences: Sequence[Sentence], index: int) -> Evidence | None:
 
 def decision_wording(sentence: Sentence) -> str | None:
     """What follows "The group agreed", in the speaker's words."""
-    return _worded(sentence, _RULING) or _worded(sentence, _PROPOSAL)
+    worded = (_worded(sentence, form) for form in (_RULING, _PROPOSAL, _PLAIN_PRESENT))
+    return next(filter(None, worded), None) or _stated(sentence)
+
+
+def _stated(sentence: Sentence) -> str | None:
+    """For a decision that is put as a fact: "the launch moves to May"."""
+    claim = _ANNOUNCING.sub("", tidied(sentence.gist))
+    if claim.endswith("?") or _UNEXPLAINED.search(claim) or is_fragment(claim) or is_garbled(claim):
+        return None
+    # The capital that the gist was given is not that of a name.
+    if (lowered := claim[0].lower() + claim[1:])[:8] not in sentence.text:
+        lowered = uncapitalised(claim)
+    clause = as_clause(lowered)
+    return f"that {clause}" if clause and len(stems(claim)) >= 2 and length(claim) <= LONG_POINT else None
 
 
 def _worded(sentence: Sentence, form: re.Pattern[str]) -> str | None:
@@ -137,4 +187,6 @@ def _worded(sentence: Sentence, form: re.Pattern[str]) -> str | None:
     ):
         return None
     link = found["link"] if found["link"] in ("that", "on") else "to"
+    if re.match(r"\w*[aeiouy]\w*ing\b", matter):
+        link = "on"
     return f"{link} {clause}" if (clause := as_clause(matter)) else None

@@ -25,9 +25,3 @@ def excerpt(meeting: Meeting, turns: Sequence[int]) -> Excerpt:
     sentences = sentences_of(filter(None, around), is_english(meeting))
     before = sum(sentence.turns[0] < first for sentence in sentences)
     return Excerpt(sentences, range(before, sum(sentence.turns[0] <= last for sentence in sentences)))
-
-
-def in_tangent(meeting: Meeting, time: float, margin: float = 0.0) -> bool:
-    """Whether `time` is at least `margin` inside a tangent."""
-    tangents = list(meeting.agenda.tangents.values())
-    return any(tangent.start + margin <= time < tangent.end - margin for tangent in tangents)

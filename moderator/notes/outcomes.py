@@ -2,19 +2,30 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from itertools import takewhile
 
-from moderator.notes.consensus import calls_for_consensus, carried, is_opposed, is_ruling
+from moderator.notes.consensus import calls_for_consensus, carried, is_motion, is_opposed, is_ruling
 from moderator.notes.events import Section
 from moderator.notes.evidence import Evidence, gather
 from moderator.notes.moves import Move
 from moderator.notes.sentences import Sentence
 from moderator.notes.tagger import LOOK_AHEAD, LOOK_BACK, OUTCOMES, Floats, tagger
-from moderator.notes.tasks import action_at, adds_little, is_for_later, promises, volunteered
+from moderator.notes.tasks import (
+    REPLY_REACH,
+    action_at,
+    adds_little,
+    handed_over,
+    is_for_later,
+    promises,
+    volunteered,
+)
 from moderator.notes.words import stems
 
 # A wrong decision in the minutes does more harm than a wrong task, which its owner will query.
 LIKELY = {"decision": 0.8, "action": 0.6, "question": 0.6}
 SURE = 0.9
+_ASSENT = (Move.AGREE, Move.SETTLE)
+_SUGGESTS = re.compile(r"\b(?:could|should|let's|maybe|suggest|propose|rather|option)\b|\?", re.I)
 _OURS = re.compile(r"\b(?:we|us|let's)\b", re.I)
 _CONCLUDES = re.compile(r"(?:okay|ok|so|then|right|all ?right|good|fine|great|decision|final)\b", re.I)
 _ONLY_NEWS = re.compile(
@@ -33,15 +44,18 @@ def find_outcomes(
     sentences: Sequence[Sentence], wanted: range, speakers: Collection[str]
 ) -> Iterator[tuple[int, Evidence]]:
     """Those among the sentences at `wanted`, with their positions. The others are context."""
-    first = max(0, wanted.start - LOOK_BACK)
+    # A reply that went into an earlier sentence's line gets none of its own.
+    start = max(0, wanted.start - REPLY_REACH)
+    first = max(0, start - LOOK_BACK)
     likelihoods = tagger().outcomes(sentences[first : wanted.stop + LOOK_AHEAD])
     spent: set[Sentence] = set()
-    for index in wanted:
+    for index in range(start, wanted.stop):
         if sentences[index] in spent:
             continue
         if evidence := _outcome_at(sentences, index, likelihoods[index - first], speakers):
             spent.update(sentence for sentence in evidence.support if adds_little(sentence, evidence.focus))
-            yield index, evidence
+            if index in wanted:
+                yield index, evidence
 
 
 def _outcome_at(
@@ -49,10 +63,16 @@ def _outcome_at(
 ) -> Evidence | None:
     if is_ruling(sentences, index):
         return gather("decision", sentences, index)
-    if evidence := carried(sentences, index) or volunteered(sentences, index):
+    if (
+        evidence := carried(sentences, index)
+        or volunteered(sentences, index)
+        or handed_over(sentences, index, speakers)
+    ):
         return evidence
     sentence, following = sentences[index], sentences[index + 1 : index + 1 + LOOK_AHEAD]
     if not stems(sentence.gist) and likelihoods.argmax() != OUTCOMES.index("action"):
+        return None
+    if is_motion(sentence):
         return None
     section = _section(sentence, likelihoods)
     if section == "decision" and (evidence := _decision(sentences, index)):
@@ -77,6 +97,8 @@ def _section(sentence: Sentence, likelihoods: Floats) -> Section | None:
     # "We'll hold it on Saturday" is nobody's task.
     if section == "action" and ours and tagger().moves(sentence)[[Move.DECIDE, Move.PROPOSE]].sum() > 0.3:
         return "decision"
+    if section == "decision" and tagger().moves(sentence)[Move.ASSIGN] > SURE:
+        return "action"
     if section == "decision" and not ours:
         # However warmly the room agrees, "I'll do it" is a task, and "I've got one" is only news.
         if re.search(r"\bI(?:'ll| will| can|'m going to)\b", sentence.gist):
@@ -88,10 +110,10 @@ def _section(sentence: Sentence, likelihoods: Floats) -> Section | None:
 
 def _decision(sentences: Sequence[Sentence], index: int) -> Evidence | None:
     """None for what only sounds settled: a statement that nobody puts to the room, concludes or answers."""
-    sentence, following = sentences[index], sentences[index + 1 : index + 1 + LOOK_AHEAD]
+    sentence, following = sentences[index], _replies(sentences, index)
     ours, move = _OURS.search(sentence.text), tagger().move(sentence)
     announced = tagger().moves(sentence)[Move.DECIDE] >= 0.7
-    assent = [later for later in following if tagger().move(later) in (Move.AGREE, Move.SETTLE)]
+    assent = [later for later in following if tagger().move(later) in _ASSENT]
     polled = any(
         tagger().move(later) == Move.POLL and not re.search(r"\b(?:correct|true|that right)\b", later.text)
         for later in following[:1]
@@ -100,7 +122,7 @@ def _decision(sentences: Sequence[Sentence], index: int) -> Evidence | None:
         not ours and re.match(r"(?:Was|Were|Did|Is|Has) ", sentence.gist)
     ):
         return None
-    if not announced and is_opposed(sentences, index):
+    if not announced and (is_opposed(sentences, index) or is_turned_down(sentences, index)):
         return None
     if announced:
         answered = any(later in assent for later in following[:3])
@@ -110,6 +132,25 @@ def _decision(sentences: Sequence[Sentence], index: int) -> Evidence | None:
     else:
         stands = bool(assent and (polled or ours)) and move != Move.DEFER
     return gather("decision", sentences, index, () if announced else assent[-2:]) if stands else None
+
+
+def is_turned_down(sentences: Sequence[Sentence], index: int) -> bool:
+    """Whether it is an idea, and the first answer to it is a no."""
+    idea = sentences[index]
+    if not _SUGGESTS.search(idea.text) or tagger().move(idea) != Move.PROPOSE:
+        return False
+    answers = (tagger().move(reply) for reply in _replies(sentences, index) if reply.speaker != idea.speaker)
+    return next((move for move in answers if move in (*_ASSENT, Move.REJECT)), None) == Move.REJECT
+
+
+def _replies(sentences: Sequence[Sentence], index: int) -> list[Sentence]:
+    """What follows it, up to someone else's proposal or task, which any later "yes" belongs to."""
+
+    def answers(later: Sentence) -> bool:
+        other = later.speaker != sentences[index].speaker
+        return not (other and tagger().move(later) == Move.PROPOSE and len(stems(later.gist)) >= 3)
+
+    return list(takewhile(answers, sentences[index + 1 : index + 1 + LOOK_AHEAD]))
 
 
 def _left_open(sentence: Sentence, following: Sequence[Sentence]) -> Sentence | None:

@@ -12,7 +12,7 @@ from moderator.notes.events import Line
 from moderator.notes.evidence import key_of
 from moderator.notes.likeness import varied_best, vectors
 from moderator.notes.prompt import claim_of
-from moderator.notes.selection import SENDABLE
+from moderator.notes.selection import SENDABLE, gives_an_amount
 
 MOST_LINES = 5
 NOTES_TO_A_LINE = 3
@@ -30,9 +30,10 @@ def superfluous(meeting: Meeting) -> Iterator[Line]:
         notes = [note for note in every if note.id not in meeting.notes.edited]
         worth = _worth_in_hindsight(notes, item, meeting)
         seconds = meeting.now if item is None else meeting.agenda.seconds_used(item, meeting.now)
-        # Talk before the first item is kept only if it says something, but an item is never left blank.
+        # Talk before the first item is kept only if it says something, but an item keeps any fair note.
         aside = item is None and len(by_item) > 1
-        kept = [] if aside else sorted(range(len(notes)), key=lambda place: worth[place])[-1:]
+        fair = [place for place, note in enumerate(notes) if not aside and _worth(note) >= BARS[0] * 0.6]
+        kept = sorted(fair, key=lambda place: worth[place])[-1:]
         for stretch in np.array_split(
             np.arange(len(notes)), 1 if aside else math.ceil(seconds / STRETCH) or 1
         ):
@@ -56,8 +57,9 @@ def _worth_in_hindsight(notes: Sequence[Line], item: int | None, meeting: Meetin
         anchors += [meeting.agenda.items[item].title, *meeting.agenda.items[item].details]
     if anchors:
         alike = np.maximum(0.8 * alike, (rows @ vectors(anchors).T).max(axis=1))
+    # Sentence vectors do not see what a sum has to do with "Pipeline" or "Treasurer's report".
     return [
-        _worth(note) * min(1.15, 0.15 + 3 * max(0, float(each)))
+        _worth(note) * min(1.15, max(0.15 + 3 * max(0, float(each)), 0.9 * gives_an_amount(note.text)))
         for note, each in zip(notes, alike, strict=True)
     ]
 

@@ -20,6 +20,7 @@ _PADDING = re.compile(
 _PREAMBLE = re.compile(
     r"^(?:(?:and|but|also|then|yes|however(?=,)|well(?! over| under)|so(?! (?:that|far|many|much"
     r"|long)\b))\b,? |(?:now|no|plus|right)(?:,| (?=(?:I|we|you|it|the|this|there|if)\b)) ?"
+    r"|(?:the |one )?(?:\w+ ){1,2}(?:thing|bit|part|news), (?=(?:the|we|our|I) )"
     r"|(?:number \w+|first(?:ly)?|second(?:ly)?|third(?:ly)?|finally|in general), "
     r"|(?:just )?to (?:be clear|clarify|recap|summari[sz]e|add to that)(?:,| that) "
     r"|I (?:just |also |do )?(?:want(?:ed)?|would like|'d like) to (?:just |also |quickly )?"

@@ -4,12 +4,12 @@ from moderator.meeting import Meeting
 from moderator.notes.buffer import RollingContext, is_english
 from moderator.notes.events import Line, Section
 from moderator.notes.evidence import Evidence, gather
-from moderator.notes.excerpts import in_tangent
 from moderator.notes.likeness import representative
 from moderator.notes.prompt import claim_of
 from moderator.notes.scribe import Scribe, quoted
 from moderator.notes.selection import WORDS_TO_A_NOTE, noteworthy
 from moderator.notes.sentences import sentences_of
+from moderator.notes.tangents import in_tangent
 from moderator.notes.words import length
 
 MOST_NOTES = 6

@@ -71,6 +71,7 @@ _KEEPS_ITS_FORM = re.compile(
     r"(?: not| \w+ly| also| just)? $"
 )
 _ASIDE = re.compile(r",? I (?:think|guess|believe|suppose)(?:,|(?=\.$))|(?<=, )I (?:think|guess) (?:that )?")
+_AFTERTHOUGHT = re.compile(r", (?:then|though)(?=[,.?!]|$)|,? anyway(?=[.?!]?$)")
 _NOT_A_STATEMENT = re.compile(r"[?…]|\.\.\.|\b(?:let's|let me|please|thanks?|sorry)\b|^which\b", re.I)
 
 
@@ -80,7 +81,7 @@ def reported(point: str) -> str | None:
         return None
     openings = ((re.match(pattern, point, re.I), verb) for pattern, verb in _REPORTS.items())
     start, verb = next(((found.end(), verb) for found, verb in openings if found), (0, "said"))
-    claim = point[start:] if start else _uncapitalised(point)
+    claim = point[start:] if start else uncapitalised(point)
     if is_fragment(claim):
         return None
     # A hedge deep in a sentence is about only part of it, and so cannot become the verb.
@@ -102,7 +103,7 @@ def as_clause(said: str) -> str:
     text = _WE.sub(lambda own: _OURS[own[0].lower()], " ".join(said.split()))
     for short, full in _WRITTEN_OUT.items():
         text = re.sub(short, full, text)
-    text = re.sub(r"\s+([,.])(?!\w)", r"\1", text).rstrip(".,;:!?… ")
+    text = re.sub(r"\s+([,.])(?!\w)", r"\1", _AFTERTHOUGHT.sub("", text)).rstrip(".,;:!?… ")
     return text and f"{text}."
 
 
@@ -113,7 +114,7 @@ def in_the_past(report: str) -> str:
     )
 
 
-def _uncapitalised(text: str) -> str:
+def uncapitalised(text: str) -> str:
     """A capital stays where it may belong to a name."""
     first = re.match(r"(?!I\b)[A-Z][a-z]*\b(?=( [A-Z][a-z]| \d)?)", text)
     common = (

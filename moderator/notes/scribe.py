@@ -9,12 +9,12 @@ from moderator.inference.writers import line_writer
 from moderator.notes.check import fault_in, fault_in_copy
 from moderator.notes.clarity import points_back
 from moderator.notes.consensus import decision_wording
-from moderator.notes.due import amended_date, redated
+from moderator.notes.due import amended_date, due_in, redated
 from moderator.notes.events import Line
 from moderator.notes.evidence import Evidence, has_pronoun_object, in_order, leans_on_context, quote, turns_of
 from moderator.notes.llm import LlmError
 from moderator.notes.points import point_of
-from moderator.notes.prompt import Prompt, opening
+from moderator.notes.prompt import Prompt, claim_of, opening
 from moderator.notes.reported import reported
 from moderator.notes.sentences import Sentence
 from moderator.notes.settings import WriterSettings
@@ -43,10 +43,13 @@ class Scribe:
         A hurried scribe keeps to the speaker's words, rather than have someone wait for the writer to load.
         """
         copy = self.copied(evidence)
-        # A small model adds nothing to a statement that stands alone, and is apt to garble a long one.
-        plain = evidence.section == "note" or length(evidence.focus.gist) > LONG_SENTENCE
+        # A small model adds nothing to a statement that stands alone, and is apt to garble a long task.
+        plain = evidence.section != "action" or length(evidence.focus.gist) > LONG_SENTENCE
         if copy and (evidence.wording or (plain and not self.chosen)):
             return copy
+        # A task that can be copied needs no context, from which the writer might borrow the wrong thing.
+        if copy and evidence.section == "action" and len(stems(claim_of(copy))) > 1:
+            evidence = replace(evidence, context=())
         if evidence.section == "note" and not (self.chosen or _needs_context(evidence)):
             point = replace(evidence.focus, text=point_of(evidence.focus.gist))
             return quoted(Evidence("note", point))
@@ -117,8 +120,14 @@ def quoted(evidence: Evidence) -> Line:
     """The words themselves, after the sentence that they lean on if they do."""
     focus = evidence.focus
     vague = evidence.section != "note" and len(stems(focus.gist)) < 5 and has_pronoun_object(focus)
-    cited = [*(evidence.context[-1:] if vague or leans_on_context(focus) else ()), focus, *evidence.support]
-    return _line(evidence, quote(cited), cited)
+    before = evidence.context[-1:] if vague or leans_on_context(focus) else ()
+    # A bare "yes" is cited, but there is nothing in it to read.
+    after = [said for said in evidence.support if evidence.section == "question" or _says_more(said)]
+    return _line(evidence, quote([*before, focus, *after]), [*before, focus, *evidence.support])
+
+
+def _says_more(reply: Sentence) -> bool:
+    return len(stems(reply.gist)) >= 3 or bool(due_in(reply.text))
 
 
 def _sources(text: str, evidence: Evidence) -> list[Sentence]:

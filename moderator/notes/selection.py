@@ -16,6 +16,8 @@ from moderator.notes.tagger import tagger
 from moderator.notes.words import length, stems
 
 WORDS_TO_A_NOTE = 75
+# A brisk item can make several points in few words.
+LEAST_ALLOWED = 3
 SHORTLIST = 3
 MOST_READ = 500
 # Below this a sentence is not even a running note; below SENDABLE it is noted only for want of a better.
@@ -45,6 +47,9 @@ _MAIN_POINT = re.compile(
 _FIGURE = re.compile(
     r"\d|\b(?:percent|three|four|five|six|seven|eight|nine|ten|twelve|\w+teen|(?:twen|thir|for|fif|six|seven"
     r"|eigh|nine)ty|hundred|thousand|million|(?:Mon|Tues|Wednes|Thurs|Fri)day|weeks?|months?|because)\b"
+)
+_AMOUNT = re.compile(
+    r"[$£€]\d|\d ?%|(?<=\w )(?:per ?cent|thousand|million|billion|pounds|dollars|euros)\b|\d,\d{3}\b", re.I
 )
 _ILLUSTRATION = re.compile(
     r"\b(?:my (?:\w+ )?(?:mum|mom|dad|wife|husband|son|daughter|sister|brother|friend|neighbou?r|dog|cat"
@@ -78,6 +83,11 @@ def noteworthy(
     return {shortlist[place]: round(float(worth[place]), 3) for place in varied_best(rows, worth, count)}
 
 
+def gives_an_amount(text: str) -> bool:
+    """A sum of money or a share, which is what someone who was absent asks for first."""
+    return bool(_AMOUNT.search(text))
+
+
 def _fullness(sentence: Sentence) -> float:
     """From 0 to 1: enough content to say something, in few enough words to say one thing."""
     content = len(set(stems(sentence.gist)))
@@ -88,7 +98,7 @@ def _promise(sentence: Sentence, named: frozenset[str]) -> float:
     if len(stems(point := point_of(sentence.gist))) < 2:
         return 0.0
     telling = 0.7 + 0.45 * bool(_MAIN_POINT.search(point)) + 0.3 * bool(_FIGURE.search(point))
-    telling += 0.2 * (not named.isdisjoint(stems(point)))
+    telling += 0.3 * gives_an_amount(point) + 0.2 * (not named.isdisjoint(stems(point)))
     # What was cut from the middle of a run-on sentence has lost its subject.
     cut = sentence.text[0].islower() and sentence.position > 0 and point[:12] == sentence.gist[:12]
     return (
@@ -111,4 +121,4 @@ def portions(sentences: Sequence[Sentence]) -> Iterator[tuple[Sequence[Sentence]
     parts = math.ceil(words / (6 * WORDS_TO_A_NOTE))
     for part in range(parts):
         portion = sentences[part * len(sentences) // parts : (part + 1) * len(sentences) // parts]
-        yield portion, math.ceil(words / parts / WORDS_TO_A_NOTE)
+        yield portion, max(LEAST_ALLOWED, math.ceil(words / parts / WORDS_TO_A_NOTE))

@@ -16,12 +16,12 @@ from moderator.meeting import Meeting
 from moderator.notes.buffer import is_english
 from moderator.notes.events import Line
 from moderator.notes.evidence import MOST_CITED, Evidence, gather, in_order, turns_of
-from moderator.notes.excerpts import in_tangent
 from moderator.notes.overview import MOST_LINES
 from moderator.notes.scribe import Scribe
 from moderator.notes.sentences import Sentence, sentences_of
 from moderator.notes.settings import WriterSettings
 from moderator.notes.summary_prompt import SUMMARY_TOKENS, Wanted, fitted, split_summary, summary_prompt
+from moderator.notes.tangents import in_tangent
 from moderator.notes.words import FUNCTION_WORDS, REPORTING_STEMS, stems
 
 # A sentence is about the talk only if one thing said holds this much of it.

@@ -13,27 +13,47 @@ from moderator.notes.points import first_clauses, tidied
 from moderator.notes.reported import as_clause
 from moderator.notes.sentences import Sentence
 from moderator.notes.tagger import tagger
-from moderator.notes.words import length, stems, word_set
+from moderator.notes.words import length, stems, word_set, words
 
 MOST_TASK_WORDS = 32
+# How many sentences after a task may still give it a date.
+REPLY_REACH = 4
 _ASSENT = (Move.AGREE, Move.COMMIT, Move.NOD, Move.SETTLE)
 _ANYBODY = re.compile(r"\b(?:some|any|every)(?:one|body)\b|\bone of us\b", re.I)
 _UNCLAIMED = re.compile(r"\b(?:we|action|needs?|ha(?:s|ve) to)\b", re.I)
 _ADVERBS = r"(?:(?:also|just|then|please|maybe|probably|definitely|go ahead and|go and|try (?:to|and)),? )*"
 _TASK = re.compile(
-    r"(?:\w'll|\b(?:will|shall|(?:I|we) can|going to|gonna|(?:happy|planning|plan|needs?|ha(?:s|ve)|got) to"
-    r"|(?:can|could|would|will) (?:you|some(?:one|body))|please|should|let me|you to|(?-i:[A-Z]\w+) to)),? "
-    rf"(?P<task>{_ADVERBS}(?P<verb>[a-z-]+)\b.*)",
+    r"(?:\w'll|\b(?:will|shall|(?:I|we) can|going to|gonna|(?:happy|glad|planning|plan|needs?|ha(?:s|ve)|got"
+    r"|ought|(?:are|would) you (?:okay|ok|be able)|(?:I|we) should be able) to|please|should|let me|you to"
+    r"|(?<!, )(?:can|could|would|will) you(?=,)|(?:can|could|would|will) (?:you(?!,)|some(?:one|body))"
+    rf"|(?-i:[A-Z]\w+) to)),? (?P<task>{_ADVERBS}[a-z][a-z-]*\b.*)",
     re.I,
 )
+_NEED_THEN_PROMISE = re.compile(r".*\b(?:needs?|ha(?:s|ve)|got) to .*, so (?=I(?:'ll| will) )")
+_WANTS = re.compile(r"(?:I|we)(?:'d| would)? (?:need|want|like) (?!you|some(?:one|body))", re.I)
 # Work that outlasts a meeting. Any other verb needs a date, a yes, or a classifier that is sure.
 _ERRANDS = word_set("""
-    add announce arrange ask book buy call cancel chase check circulate clarify collect compile confirm
-    contact coordinate create deploy distribute document draft e-mail email file finalise finalize find
-    finish fix follow forward implement inform investigate invite mail merge message notify order organise
-    organize pay phone ping post prepare print publish put raise reach refund release remind renew report
-    research reschedule review revise ring schedule send set sign submit test update upload verify write
+    add amend announce approve archive arrange ask audit book brief buy call cancel chase check circulate
+    clarify collect compile complete confirm contact coordinate create deliver deploy distribute document
+    draft e-mail email enquire escalate file finalise finalize find finish fix follow forward hire implement
+    inform install investigate invite invoice mail merge message migrate negotiate notify nudge order organise
+    organize pay phone ping post prepare print proofread publish put raise reach redo refund release remind
+    remove renew repair replace report research reschedule reserve review revise rewrite ring schedule send
+    set sign sort submit swap test text translate update upload verify write
 """)
+_ERRAND_PHRASES = re.compile(
+    r"let (?!me |you |us )(?:\S+ ){1,4}know|(?:drop|give) (?:\S+ ){1,3}an? (?:line|note|ring|call|nudge)"
+    r"|(?:speak|talk) (?:to|with) (?!you|that|this|it\b)|have a word|(?:look|dig) into|come up with"
+    r"|get (?:in touch|hold of|back to (?!th))|tell (?:the |(?-i:[A-Z]))|loop in|touch base",
+    re.I,
+)
+_HANDS_OVER = re.compile(
+    r"\b(?:that|this|it)(?: one)?(?:'s| is) (?:yours|(?:one )?(?:for|on|with) you)\b", re.I
+)
+# What people say around a date without naming any new work.
+_MERELY_WHEN = frozenset(
+    stems("answer ready done rush hurry huge latest ideally able try aim sorted finished update back fine")
+)
 _IN_THE_ROOM = re.compile(
     r"(?:start|begin|present|show|explain|read|say|tell you|stop|skip|act|postpone|see|be(?! \w+ing)|let|hope"
     r"|think|leave|continue|move on|close|wait|assume|repeat|admit|agree|come back|get (?:to|back to th)|draw"
@@ -44,12 +64,32 @@ _IN_THE_ROOM = re.compile(
 )
 _CALL_FOR_HELP = re.compile(
     r"\b(?:(?:any|some)(?:one|body) (?:\w+ )?(?:wants?|like|willing|able) to|volunteers? to"
-    rf"|(?:can|could|will) (?:any|some)(?:one|body)|who (?:can|will|wants to|would like to)) {_ADVERBS}(.+)",
+    r"|(?:can|could|will) (?:any|some)(?:one|body)|who(?: can| will| wants to| would like to|'s going to)"
+    r"|some(?:one|body) (?:(?:needs|has|ought) to|should|had better)|we need (?:some(?:one|body) )?to)"
+    rf" {_ADVERBS}(.+)",
     re.I,
 )
 _VOLUNTEERS = re.compile(
-    r"(?:I (?:can|will|could)|I'll|(?:I'm |I am )?happy to)(?: (?:do|take) (?:it|that))?\W*$|me\W*$", re.I
+    r"(?:(?:I (?:can|will|could)|I'll|(?:I'm |I am )?happy to)(?: (?:do|take|handle|own|pick)"
+    r" (?:it|that|this)(?: one| on| up)?)?|me|leave (?:it|that) (?:with|to) me"
+    r"|that(?: one)?'s (?:mine|me))\W*$",
+    re.I,
 )
+
+
+def task_verbs(text: str) -> set[str]:
+    """The verb of each thing that is promised or asked for."""
+    found = _TASK.search(text)
+    return {words(_bare(found["task"]))[0], *task_verbs(found["task"])} if found else set()
+
+
+def _bare(task: str) -> str:
+    return re.sub(f"^{_ADVERBS}(?=\\w)", "", task)
+
+
+def _is_errand(task: str) -> bool:
+    bare = _bare(task)
+    return re.split(r"[^\w-]", bare)[0].lower() in _ERRANDS or bool(_ERRAND_PHRASES.match(bare))
 
 
 def promises(sentence: Sentence) -> bool:
@@ -57,8 +97,8 @@ def promises(sentence: Sentence) -> bool:
     found = _TASK.search(sentence.gist)
     return bool(
         found
-        and re.search(r"\b(?:I|[Ww]e)(?:'ll| will)\b", sentence.gist[: found.start("task")])
-        and found["verb"] in _ERRANDS
+        and re.search(r"\b(?:I|[Ww]e)(?:'ll| will)\b|[Ll]et me", sentence.gist[: found.start("task")])
+        and _is_errand(found["task"])
         and due_in(sentence.text)
         and not re.search(r"\b(?:if|would|suppose|imagine)\b|\?", sentence.text, re.I)
     )
@@ -72,25 +112,27 @@ def is_for_later(action: Evidence, sure: bool) -> bool:
     if not (action.owner or wanted):
         return False
     if not (form := _TASK.search(text)):
+        if _WANTS.match(text):
+            return False
         asked = action.support and tagger().move(action.focus) == Move.REQUEST
         personal = re.search(r"\b(?:I|me|we|you)\b", text, re.I) or action.owner != action.focus.speaker
         return bool(personal and not _IN_THE_ROOM.match(text) and (dated or (sure and asked)))
-    task, verb = form["task"], form["verb"].lower()
-    if not dated and (_IN_THE_ROOM.match(re.sub(f"^{_ADVERBS}", "", task)) or is_housekeeping(task)):
+    task, bare = form["task"], _bare(form["task"])
+    if not dated and not _ERRAND_PHRASES.match(bare) and (_IN_THE_ROOM.match(bare) or is_housekeeping(task)):
         return False
     if action.due:
         return True
     if _lost_its_object(task, action):
         return False
     full = sure and len(stems(task)) > 2
-    if verb in _ERRANDS:
+    if _is_errand(task):
         return bool(action.owner or _ANYBODY.search(text) or full)
     return bool(full and (action.owner == action.focus.speaker or action.support or _ANYBODY.search(text)))
 
 
 def _lost_its_object(task: str, action: Evidence) -> bool:
     """Whether "I'll ask them" points at nothing that a reader could make out."""
-    if re.match(r"\w+ (?:him|her)\W*$", task):
+    if re.match(r"\w+ (?:him|her)\W*$|(?:\w+ ){1,3}(?:some|a few) (?:people|folks)\W*$", task):
         return True
     points = re.match(r"(?:\w+ ){1,3}(?:it|them|that|this)\b", task) and len(stems(task)) < 5
     return bool(
@@ -100,7 +142,7 @@ def _lost_its_object(task: str, action: Evidence) -> bool:
 
 def task_wording(sentence: Sentence) -> str | None:
     """What follows "Ana will", in the speaker's words, if those name the task and set no condition."""
-    text = tidied(sentence.gist)
+    text = _NEED_THEN_PROMISE.sub("", tidied(sentence.gist))
     if not (found := _TASK.search(text)) or re.search(
         r"\b(?:if|unless|once|when)\b", text[: found.start()], re.I
     ):
@@ -123,10 +165,21 @@ def volunteered(sentences: Sequence[Sentence], index: int) -> Evidence | None:
         return None
     for call in reversed(sentences[max(0, index - 2) : index]):
         found = _CALL_FOR_HELP.search(tidied(call.gist))
-        if found and call.speaker != reply.speaker and found[1].partition(" ")[0] in _ERRANDS:
-            evidence = Evidence("action", reply, (), (call,), reply.speaker, due_in(call.text))
+        if found and call.speaker != reply.speaker and _is_errand(found[1]):
+            when = _date_given(sentences[index + 1 : index + 3], call, (reply.speaker, call.speaker))
+            due = due_in(call.text) or (due_in(when.text) if when else None)
+            evidence = Evidence("action", reply, (), (call, when) if when else (call,), reply.speaker, due)
             return replace(evidence, wording=wording) if (wording := _worded(found[1])) else None
     return None
+
+
+def handed_over(sentences: Sequence[Sentence], index: int, speakers: Collection[str]) -> Evidence | None:
+    """For "Ana, that one's yours": what was just said to need doing, if Ana takes it."""
+    if not _HANDS_OVER.search(sentences[index].text):
+        return None
+    action = action_at(sentences, index, speakers)
+    taken = action.owner in speakers and action.support and action.context
+    return replace(action, context=action.context[-1:]) if taken else None
 
 
 def action_at(sentences: Sequence[Sentence], index: int, speakers: Collection[str]) -> Evidence:
@@ -143,8 +196,9 @@ def action_at(sentences: Sequence[Sentence], index: int, speakers: Collection[st
     ):
         named = None
     support = []
+    offered = move == Move.COMMIT or focus.gist.startswith("Let me ")
     own = re.search(r"\b(?:I|me|my)\b", focus.text, re.I)
-    if move == Move.COMMIT and (own or not (named in speakers or re.search(r"\byou\b", focus.text, re.I))):
+    if offered and (own or not (named in speakers or re.search(r"\byou\b", focus.text, re.I))):
         owner: str | None = focus.speaker
     else:
         replies = (later for later in following if later.speaker != focus.speaker)
@@ -155,11 +209,21 @@ def action_at(sentences: Sequence[Sentence], index: int, speakers: Collection[st
             owner = reply.speaker
             support.append(reply)
     due = _due_of(focus.gist)
-    for later in following:
-        involved = later.speaker in (owner, focus.speaker) and adds_little(later, focus)
-        if not due and (involved or later in support) and (due := due_in(later.text)):
-            support.append(later)
+    if not due and (
+        when := _date_given(sentences[index + 1 : index + 1 + REPLY_REACH], focus, (owner, focus.speaker))
+    ):
+        due = due_in(when.text)
+        support.append(when)
+    due = due or next((due_in(reply.text) for reply in support), None)
     return gather("action", sentences, index, support, owner, due)
+
+
+def _date_given(
+    following: Sequence[Sentence], task: Sentence, people: Collection[str | None]
+) -> Sentence | None:
+    """What one of `people` goes on to say that gives `task` a date, and no more."""
+    dated = (later for later in following if later.speaker in people and due_in(later.text))
+    return next((later for later in dated if adds_little(later, task)), None)
 
 
 def _due_of(text: str) -> str | None:
@@ -174,7 +238,7 @@ def _due_of(text: str) -> str | None:
 
 def _takes_it_on(task: Sentence, reply: Sentence, move: Move) -> bool:
     """A "yeah" accepts what was put to "you", but not what was put to anybody or said of a third person."""
-    if tagger().move(reply) == Move.COMMIT and adds_little(reply, task):
+    if _VOLUNTEERS.match(reply.gist) or (tagger().move(reply) == Move.COMMIT and adds_little(reply, task)):
         return True
     to_you = move == Move.REQUEST or re.search(r"\byou\b", task.text, re.I)
     return bool(to_you) and not _ANYBODY.search(task.text)
@@ -182,4 +246,4 @@ def _takes_it_on(task: Sentence, reply: Sentence, move: Move) -> bool:
 
 def adds_little(later: Sentence, focus: Sentence) -> bool:
     undated = later.gist.replace(due_in(later.gist) or "", "")
-    return len(set(stems(undated)) - set(stems(focus.text))) <= 1
+    return len(set(stems(undated)) - set(stems(focus.text)) - _MERELY_WHEN) <= 1

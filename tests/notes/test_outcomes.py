@@ -102,3 +102,64 @@ def test_the_final_minutes_drop_weak_and_unrelated_notes():
     ]
     meeting = Run([AgendaSet(items=[AgendaItem(title="Roof repairs")]), *notes]).meeting
     assert list(superfluous(meeting)) == notes[2:]
+
+
+def texts(script, section):
+    return [line.text for line in Run().feed(*events_of(script, seconds=4)).close().lines(section)]
+
+
+VOTE = """
+Ana: I move that we resurface the tennis courts.
+Ben: Second.
+Ben: The last coat went on twelve years ago.
+Cy: All in favour?
+"""
+
+
+@pytest.mark.parametrize("result", ["That passes, three to one.", "Carried unanimously.", "Aye."])
+def test_a_motion_is_decided_by_its_vote(result):
+    assert texts(f"{VOTE}Cy: {result}", "decision") == ["The group agreed to resurface the tennis courts."]
+
+
+@pytest.mark.parametrize(
+    "result", ["That fails, one to three.", "The motion is defeated.", "We'll vote next month."]
+)
+def test_a_second_does_not_carry_a_motion(result):
+    run = Run().feed(*events_of(f"{VOTE}Cy: {result}", seconds=4)).close()
+    assert "resurface" not in run.text()
+
+
+def test_the_vote_to_adjourn_carries_nothing():
+    assert not outcomes(f"{VOTE}Ana: Move to adjourn.\nCy: Motion carries.")
+
+
+def test_a_decision_put_as_a_fact_keeps_all_its_clauses():
+    script = "Ana: Okay, so we're cancelling the raffle and the prizes go to the auction.\nBen: Agreed."
+    assert texts(script, "decision") == [
+        "The group agreed that they are cancelling the raffle and the prizes go to the auction."
+    ]
+
+
+@pytest.mark.parametrize(
+    ("script", "owner", "due", "words"),
+    [
+        ("Ana: I'll let the caterer know today.", "Ana", "today", "caterer"),
+        ("Ana: Someone ought to renew the licence.\nBen: I can take that.", "Ben", None, "renew the licence"),
+        ("Ben: Hi.\nAna: The sign is out of date. Ben, that one's yours.\nBen: Sure.", "Ben", None, "sign"),
+        (
+            "Ana: Ben, can you check the lease with the bank?\nBen: Yes. I'll have an answer next week.",
+            "Ben",
+            "next week",
+            "check the lease",
+        ),
+        (
+            "Ana: Ben, could you update the rota? I'd need it by Monday.\nBen: Sure.",
+            "Ben",
+            "by Monday",
+            "update the rota",
+        ),
+    ],
+)
+def test_a_task_spread_over_several_sentences_is_one_line(script, owner, due, words):
+    (action,) = Run().feed(*events_of(script, seconds=4)).close().lines("action")
+    assert (action.owner, action.due) == (owner, due) and words in action.text

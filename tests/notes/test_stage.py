@@ -30,7 +30,7 @@ def test_actions_stand_alone_with_the_owner_and_date_that_were_said(garden):
 def test_open_questions_notes_and_overview(garden):
     assert [line.turns for line in garden.lines("question")] == [[23]]
     assert {line.item for line in garden.lines("note")} == {0, 1}
-    assert len(garden.lines("summary")) == 1
+    assert [line.turns for line in garden.lines("summary")] == [[3], [12]]
     assert "hear me" not in garden.text()
 
 
@@ -170,3 +170,28 @@ Ben: Sounds good.
     assert decision.turns == [1, 4]
     run.feed(Correct(turn=4, text="Actually, make that Tuesday."))
     assert run.text("decision") == "The group agreed to ship the update on Tuesday."
+
+
+def test_a_task_in_a_tangent_is_kept_unless_it_is_foreign_to_the_meeting():
+    script = """
+Ana: Some of the wholesalers have not been told about the new prices.
+Ana: They would have to reach their own customers first.
+Ben: Yes.
+Ben: Right.
+Ben: I'll reach out to the wholesalers tomorrow.
+Ana: I'll send you my lasagne recipe tonight.
+Ben: Lovely.
+Ben: Okay.
+"""
+    run = Run().feed(*events_of(script)).close()
+    assert "wholesalers" in run.text("action") and "lasagne" in run.text("action")
+    run.feed(Tangent(id=1, start=24, end=80, text="Dinner"))
+    assert "wholesalers" in run.text("action") and "lasagne" not in run.text()
+
+
+def test_decisions_of_the_first_and_last_minute_both_reach_the_minutes_of_two_hours():
+    talk = [f"Ben: The survey of plot {plot} found {plot + 3} broken fence posts." for plot in range(58)]
+    first, last = "Ana: We've decided to drain the pond.", "Ana: We've decided to sell the tractor."
+    run = Run().feed(*events_of("\n".join([first, *talk, last]), seconds=120)).close()
+    assert run.meeting.now > 7000
+    assert [line.turns for line in run.lines("decision")] == [[1], [60]]
