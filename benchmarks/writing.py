@@ -4,7 +4,8 @@ import pickle
 from pathlib import Path
 from random import Random
 
-from moderator.training.writer_material import gather_material, read_passages
+from moderator.training.passages import read_passages
+from moderator.training.writer_material import gather_material
 from moderator.training.writer_pairs import passage_pairs
 
 WORKPLACE_LINES = read_passages(Path(__file__).parent / "workplace/lines.txt")

@@ -5,13 +5,11 @@ from typing import Annotated
 
 import typer
 
-Data = Annotated[Path, typer.Argument(help="A folder that holds ami/, icsi/ and qmsum/.")]
-Out = Annotated[Path, typer.Option(help="The folder to fill. An interrupted run carries on from it.")]
-Seed = Annotated[int, typer.Option(help="Seeds every random choice.")]
+from moderator.cli.train_writer import Out, Seed
 
 
 def decisions(
-    data: Data,
+    data: Annotated[Path, typer.Argument(help="A folder that holds ami/, icsi/ and qmsum/.")],
     out: Out,
     sentences: Annotated[int, typer.Option(min=100, help="How many sentences to train on.")] = 15_000,
     seed: Seed = 0,

@@ -9,7 +9,6 @@ from typer import Option
 
 from moderator.errors import UserError
 
-Data = Annotated[Path, typer.Argument(help="A folder that holds ami/, icsi/ and qmsum/.")]
 Out = Annotated[Path, Option(help="The folder to fill. An interrupted run carries on from it.")]
 Seed = Annotated[int, Option(help="Seeds every random choice.")]
 _METHODS, _BUDGET = "Methods", "Budget"

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from peft import LoraConfig, get_peft_model
 from sklearn.neural_network import MLPClassifier
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoModel, AutoTokenizer, logging
 
 from moderator.inference.text_encoders import ENTAILMENT, TAGGER_LAYERS
 from moderator.notes.moves import Move
@@ -70,6 +70,8 @@ def move_examples(meetings: Sequence[Passage], count: int, random: Random) -> li
 
 def train_moves(examples: Sequence[Example], out: Path, seed: int) -> None:
     torch.manual_seed(seed)
+    # It would list the upper layers, which are left out on purpose.
+    logging.set_verbosity_error()
     random, device = Random(seed), training_device()
     tokenizer = AutoTokenizer.from_pretrained(ENTAILMENT.repo)
     base = AutoModel.from_pretrained(ENTAILMENT.repo, num_hidden_layers=TAGGER_LAYERS)

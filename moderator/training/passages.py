@@ -46,8 +46,12 @@ class Passage:
 
 def written_passages() -> list[Passage]:
     files = [*sorted(MATERIAL.glob("meetings-*.txt")), MATERIAL / "remarks.txt"]
-    blocks = (block for file in files for block in file.read_text(encoding="utf-8").split("\n\n"))
-    return [passage for passage in map(read_passage, blocks) if passage.sentences]
+    return [passage for file in files for passage in read_passages(file)]
+
+
+def read_passages(path: Path) -> list[Passage]:
+    passages = map(read_passage, path.read_text(encoding="utf-8").split("\n\n"))
+    return [passage for passage in passages if passage.sentences]
 
 
 def read_passage(block: str) -> Passage:

@@ -16,7 +16,7 @@ from moderator.notes.summary_prompt import WORDS_TO_A_TOKEN, utterances
 from moderator.notes.words import length
 from moderator.training.denoising import denoising_example
 from moderator.training.exchanges import exchange
-from moderator.training.passages import MATERIAL, Passage, read_passage, written_passages
+from moderator.training.passages import MATERIAL, Passage, read_passages, written_passages
 from moderator.training.references import Minuted, read_file, read_split, read_stored
 from moderator.training.summary_pairs import passage_summary, summary_pairs
 from moderator.training.writer_pairs import Pair, line_pairs, passage_pairs
@@ -83,10 +83,6 @@ def gather_material(data: Sequence[Path], meetings: Sequence[str], card: Card, r
 
 def bundled_passages() -> list[Passage]:
     return written_passages() + read_passages(MATERIAL / "rambling.txt")
-
-
-def read_passages(path: Path) -> list[Passage]:
-    return [read_passage(block) for block in path.read_text(encoding="utf-8").split("\n\n")]
 
 
 def _pairs(meetings: Iterable[Minuted], card: Card, random: Random) -> Iterator[Pair]:
