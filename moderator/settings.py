@@ -130,11 +130,22 @@ def load(kind: type[Kind], given: Mapping[str, Any] | None = None, lasting: type
     known = {setting.name for setting in fields(ServerSettings)}
     if unknown := [key for key, value in stored.items() if key not in known and not isinstance(value, dict)]:
         raise UserError(f"{settings_file()} sets {unknown[0]}, and there is no such setting.")
+    _check_retention(stored)
     names = {setting.name for setting in fields(lasting or kind)}
     variables: dict[str, Any] = _variables("MODERATOR_")
     variables |= {name: variables[name].replace(",", " ").split() for name in _LISTS if name in variables}
     values = {name: value for name, value in (stored | variables).items() if name in names}
     return _checked(kind, values | dict(given), "", variables, given)
+
+
+def _check_retention(stored: dict[str, Any]) -> None:
+    """Two slips that would otherwise pass, and delete what was to be kept or keep what was to go."""
+    place = f"retention_days in {settings_file()}"
+    if isinstance(stored.get("retention_days"), bool):  # It would be read as one day.
+        raise UserError(f"Check {place}: it must be a number of days.")
+    for name, value in stored.items():
+        if isinstance(value, dict) and "retention_days" in value:
+            raise UserError(f"Check {place}: it must come above [{name}] and any other table.")
 
 
 def table(kind: type[T], name: str) -> T | None:

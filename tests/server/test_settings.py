@@ -55,6 +55,8 @@ def test_a_flag_overrules_a_variable_and_that_the_file(configure, monkeypatch):
         ("retention_day = 3", "sets retention_day, and there is no such setting"),
         ("retention_days = 0", "Check retention_days in .*settings.toml"),
         ("retention_days = nan", "Check retention_days"),
+        ("retention_days = true", "a number of days"),
+        ("[zoom]\nretention_days = 30", r"above \[zoom\]"),
         ('token = "hunter2"', "Check token in"),
         ("token = hunter2", "is not valid TOML"),
     ],
