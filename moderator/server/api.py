@@ -51,7 +51,7 @@ class Api:
                      body=schemas.Start, reply=Summary, status=201, takes_files=True),
             Endpoint("GET", MEETING, self.meeting, "A meeting's state and links", reply=Summary),
             Endpoint("DELETE", MEETING, self.delete, "Stop a meeting and delete it", status=204),
-            Endpoint("POST", f"{MEETING}/end", self.end, "End a meeting", schemas.Ending, reply=Summary),
+            Endpoint("POST", f"{MEETING}/end", self.end, "End a meeting", schemas.Waiting, reply=Summary),
             Endpoint("GET", f"{MEETING}/minutes", self.minutes, "The minutes, as they stand",
                      schemas.Minutes, reply="*/*"),
             Endpoint("POST", f"{MEETING}/export", self._chairs(ChairRequests.export),
@@ -115,7 +115,7 @@ class Api:
         return web.Response(status=204)
 
     async def end(self, request: web.Request) -> web.Response:
-        wait = _query(request, schemas.Ending).wait
+        wait = _query(request, schemas.Waiting).wait
         async with self._opened(request) as hosted:
             hosted.end()
             if wait:
@@ -125,6 +125,10 @@ class Api:
     async def minutes(self, request: web.Request) -> web.Response:
         wanted = _query(request, schemas.Minutes, include=request.query.getall("include", []))
         folder = await folder_of(request.match_info["id"])
+        if wanted.wait and (hosted := self._meetings.shelf.open.get(folder.name)):
+            await hosted.finished()
+            # It may have been deleted meanwhile.
+            await folder_of(folder.name)
 
         def read() -> bytes:
             with Store(folder) as store:

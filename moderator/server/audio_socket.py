@@ -13,6 +13,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 from moderator.errors import complaint
 from moderator.server import limits
 from moderator.server.schemas import AudioFormat, Finish, Speaking, Track
+from moderator.server.sockets import accept_socket
 from moderator.sources.pushed import PushedSound
 from moderator.sources.resampler import Resampler
 
@@ -41,11 +42,7 @@ class AudioIntake:
         return bool(self._sockets)
 
     async def serve(self, request: web.Request, format: AudioFormat) -> web.WebSocketResponse:
-        # aiohttp refuses a message of exactly its limit.
-        socket = web.WebSocketResponse(
-            heartbeat=limits.HEARTBEAT_SECONDS, compress=False, max_msg_size=limits.MESSAGE_BYTES + 1
-        )
-        await socket.prepare(request)
+        socket = await accept_socket(request, limits.MESSAGE_BYTES)
         sender = _Sender(self, next(self._numbers), format)
         self._sockets.add(socket)
         try:

@@ -12,7 +12,7 @@ from moderator.journal import Journal
 from moderator.outputs.formats import render
 from moderator.outputs.options import Format
 from moderator.server import views
-from moderator.server.audience import Audience
+from moderator.server.sockets import Audience
 from moderator.server.views import Parts
 
 SECONDS_BETWEEN_UPDATES = 0.1

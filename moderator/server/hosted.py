@@ -13,11 +13,11 @@ from moderator.events import End, Event, Notice
 from moderator.journal import Journal
 from moderator.notes.settings import WriterSettings
 from moderator.server import limits
-from moderator.server.audience import Audience
 from moderator.server.audio_socket import AudioIntake
 from moderator.server.chair import ChairRequests
 from moderator.server.feed import Feed
 from moderator.server.refusals import logged
+from moderator.server.sockets import Audience
 from moderator.sources.source import Source
 
 SECONDS_TO_MISS_AUDIO = 10

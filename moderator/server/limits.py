@@ -14,7 +14,6 @@ REQUESTS_A_SECOND = 50
 MESSAGES_A_SECOND = 1000
 BURST_SECONDS = 10
 SOCKETS_OF_A_KIND = 250
-HEARTBEAT_SECONDS = 30.0
 TRACKS = 100
 # Pushed audio may catch up on this much, and run a little fast.
 AUDIO_AHEAD_SECONDS = 60

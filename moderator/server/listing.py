@@ -36,13 +36,13 @@ class Catalogue:
 
     async def search(self, search: Search) -> list[Found]:
         async with self._reading:
-            found, _ = await asyncio.to_thread(search_all, one_line(search.q))
+            found, _ = await asyncio.to_thread(search_all, one_line(search.q), search.limit)
         return [
             Found(
                 meeting=summary_of(self._shelf.open.get(meeting.id) or meeting),
                 turns=[Quote(**turn.model_dump()) for turn in turns[: search.limit]],
             )
-            for meeting, turns in found[: search.limit]
+            for meeting, turns in found
         ]
 
     def _page(self, page: Page, held: dict[str, Summary], capacity: int) -> Listing:

@@ -98,11 +98,11 @@ class Found(BaseModel):
     turns: list[Quote]
 
 
-class Ending(Request):
+class Waiting(Request):
     wait: bool = Field(False, description="Reply only when the minutes are finished.")
 
 
-class Minutes(Request):
+class Minutes(Waiting):
     format: Format = Format.JSON
     include: list[Extra] = Field(default_factory=list)
 
@@ -110,6 +110,7 @@ class Minutes(Request):
 class Cited(BaseModel):
     text: str
     turns: list[int]
+    times: list[tuple[int, str]] = Field(description="For each run of those turns, its first and its times.")
 
 
 class Cursor(Request):

@@ -66,7 +66,9 @@ def _compute(settings: ServerSettings) -> Compute:
     try:
         from moderator.cluster.pool import Cluster
     except ModuleNotFoundError as error:
-        raise UserError(f"--ray needs {error.name}; install it with: pip install 'moderator[ray]'") from None
+        raise UserError(
+            f"--ray needs {error.name}; in moderator's checkout, run: pip install '.[ray]'"
+        ) from None
     return Cluster(settings.ray, settings)
 
 

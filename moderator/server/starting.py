@@ -121,8 +121,10 @@ async def _read_form(
     files: dict[str, Path] = {}
     try:
         async for part in await request.multipart():
-            if not isinstance(part, BodyPartReader) or (name := part.name) not in _FIELDS:
-                raise UserError("The form holds a field that a meeting does not take.")
+            if not isinstance(part, BodyPartReader) or not (name := part.name):
+                raise UserError("The form holds a field with no name.")
+            if name not in _FIELDS:
+                raise UserError(f"The form holds {name[:40]!r}, which a meeting does not take.")
             if name in fields or name in files:
                 raise UserError(f"The form holds {name} twice.")
             if name != "file" and not (name == "agenda" and part.filename):

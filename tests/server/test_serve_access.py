@@ -111,6 +111,7 @@ def test_a_caller_can_name_no_file_and_no_address(server, tmp_path):
         (form(file=("noise.mp3", b"\x00\x01" * 99)), "noise.mp3 "),
         (form(file=("a.txt", TALK), agenda=("plan.json", "{")), "plan.json "),
         (form(file=("a.txt", TALK), speed="fast"), "Check the speed"),
+        (form(titel="Budget"), "The form holds 'titel'"),
         (form(title=b"\xff"), "The request is not a well-formed form"),
         (form() | {"body": b"nonsense"}, "The request is not a well-formed form"),
         ({"body": b"{"}, "Check the request"),

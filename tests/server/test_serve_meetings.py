@@ -44,9 +44,8 @@ def test_an_upload_is_minuted_then_found_asked_exported_and_deleted(server):
 
 def test_an_uploaded_recording_is_heard(server, tmp_path):
     sound = save_wav(tmp_path / "a.wav", example_sound(10, 18)).read_bytes()
-    meeting = server.finished(server.upload("Bibliothèque.wav", sound, no_notes=True))
-    assert meeting["title"] == "Bibliothèque"
-    assert "first item" in said(server.minutes(meeting)["turns"])
+    assert server.upload("Bibliothèque.wav", sound, no_notes=True)["title"] == "Bibliothèque"
+    assert "first item" in said(server.json("GET", "/api/meetings/last/minutes?wait=true")["turns"])
 
 
 def test_events_resume_from_any_position_and_never_hold_struck_words(server):

@@ -1,4 +1,4 @@
-"""WebSockets that only listen. Nothing is queued for them, so one that stalls delays nobody."""
+"""The server's end of a WebSocket, and the sockets that only listen."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -6,21 +6,32 @@ from contextlib import suppress
 
 from aiohttp import web
 
-from moderator.server.limits import HEARTBEAT_SECONDS
-
+HEARTBEAT_SECONDS = 30.0
 SECONDS_TO_SAY_GOODBYE = 1.0
 
 KeepUp = Callable[[web.WebSocketResponse, asyncio.Event], Awaitable[None]]
 """Sends one socket what it lacks, whenever the event says that it is behind."""
 
 
+async def accept_socket(request: web.Request, largest_message: int) -> web.WebSocketResponse:
+    # aiohttp refuses a message of exactly its limit.
+    socket = web.WebSocketResponse(
+        heartbeat=HEARTBEAT_SECONDS, compress=False, max_msg_size=largest_message + 1
+    )
+    if not socket.can_prepare(request).ok:
+        raise web.HTTPBadRequest(text="This is a WebSocket, so it needs a WebSocket client.")
+    await socket.prepare(request)
+    return socket
+
+
 class Audience:
+    """Nothing is queued for its sockets, so one that stalls delays nobody."""
+
     def __init__(self) -> None:
         self._senders: dict[asyncio.Event, asyncio.Task[None]] = {}
 
     async def serve(self, request: web.Request, keep_up: KeepUp) -> web.WebSocketResponse:
-        socket = web.WebSocketResponse(heartbeat=HEARTBEAT_SECONDS, compress=False, max_msg_size=1024)
-        await socket.prepare(request)
+        socket = await accept_socket(request, largest_message=1024)
 
         async def send() -> None:
             with suppress(ConnectionError):
