@@ -54,6 +54,8 @@ def start(
     """
     if unknown := settings.keys() - {setting.name for setting in fields(Settings)}:
         raise TypeError(f"start() got an unexpected keyword argument {min(unknown)!r}")
+    if not speed >= 0:
+        raise UserError("Check the speed: it must be 0 or more.")
     obey_retention()
     is_text = isinstance(agenda, str) and "\n" in agenda
     read = parse_agenda(str(agenda)) if is_text else read_agenda(Path(agenda)) if agenda else None
@@ -155,7 +157,9 @@ class Run(Stored):
         """
         if not isinstance(self._joiner, PushedInput):
             raise UserError("This meeting has a source of its own, so it takes no pushed sound.")
-        samples = from_pcm(sound) if isinstance(sound, bytes) else np.asarray(sound)
+        samples = (
+            from_pcm(bytes(sound)) if isinstance(sound, bytes | bytearray | memoryview) else np.asarray(sound)
+        )
         if samples.ndim != 1 or samples.dtype.kind != "f":
             raise UserError("Push one channel of floats, or the bytes of 16-bit PCM.")
         self._joiner.sound.push(np.nan_to_num(samples.astype(np.float32)).clip(-1, 1), name or "", name, at)

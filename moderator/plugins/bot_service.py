@@ -7,10 +7,10 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator
 from contextlib import suppress
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import aiohttp
-from pydantic import Field, SecretStr
+from pydantic import AfterValidator, Field, SecretStr
 
 from moderator.calls.link import parse_link
 from moderator.calls.settings import CallSettings
@@ -28,9 +28,15 @@ OUTAGE_SECONDS = 90.0
 DEAF_SECONDS = 60.0
 
 
+def _socket_address(text: str) -> str:
+    if not re.fullmatch(r"wss://[^/?#\s]+[^?#\s]*", text):
+        raise ValueError("it must be an address that starts with wss:// and has no query")
+    return text
+
+
 class ServiceSettings(PluginSettings):
     key: SecretStr
-    public_url: str = Field(pattern=r"^wss://[^/?#\s]+[^?#\s]*$")
+    public_url: Annotated[str, AfterValidator(_socket_address)]
     """Where the service reaches `host` and `port`, through a TLS proxy."""
     api_url: Address
     host: str = "127.0.0.1"

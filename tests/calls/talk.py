@@ -10,8 +10,8 @@ import numpy as np
 from moderator.audio import RATE
 from moderator.sources.recording import Recording
 from tests.calls.stand_in.media import Speech
-from tests.calls.stand_in.room import until
 from tests.commands import COMMAND, EXAMPLE
+from tests.plugins.hosting import until
 
 # Where the example meeting's first lines begin and end, in the pauses between them.
 _CUTS = (0, 4.4, 9.7, 14.1, 22.5, 33.1, 42.9, 47.7)

@@ -25,9 +25,10 @@ from moderator.inputs import FileInput
 from moderator.preparation import NewMeeting
 from moderator.runner import Runner
 from moderator.settings import Settings
-from tests.calls.stand_in.room import LINKS, SECRET, open_room, until
+from tests.calls.stand_in.room import LINKS, SECRET, open_room
 from tests.calls.talk import lines, send_bot
 from tests.commands import bytes_under, said, save_wav
+from tests.plugins.hosting import until
 from tests.server.served import Served, next_event, socket_to
 
 pytestmark = pytest.mark.calls

@@ -12,8 +12,8 @@ from moderator.calls.settings import ChatSettings
 from moderator.events import End, Record, Tick, Turn
 from moderator.journal import Journal
 from moderator.store import Store
-from tests.calls.stand_in.room import until
 from tests.commands import bytes_under
+from tests.plugins.hosting import until
 
 pytestmark = pytest.mark.calls
 

@@ -20,7 +20,8 @@ from moderator.errors import UserError
 from moderator.journal import Journal
 from moderator.sources.pushed import PushedSound
 from moderator.store import Store
-from tests.calls.stand_in.room import open_room, until
+from tests.calls.stand_in.room import open_room
+from tests.plugins.hosting import until
 
 pytestmark = pytest.mark.calls
 

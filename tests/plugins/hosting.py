@@ -26,10 +26,10 @@ def in_loop(test):
     return run
 
 
-async def until(condition, seconds=60):
+async def until(condition, seconds=90):
     async with asyncio.timeout(seconds):
         while not (value := condition()):  # noqa: ASYNC110
-            await asyncio.sleep(0.01)
+            await asyncio.sleep(0.02)
     return value
 
 

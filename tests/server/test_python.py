@@ -8,6 +8,7 @@ import pytest
 
 import moderator
 from moderator import hearing
+from moderator.audio import to_pcm
 from moderator.store import Store, meeting_folders
 from tests.commands import example_sound
 from tests.outputs import sample
@@ -76,6 +77,16 @@ def test_sound_is_taken_in_while_the_models_load_and_not_off_the_record(monkeypa
     assert not any("members" in turn.text or "football" in turn.text for turn in turns)
 
 
+def test_stamped_tracks_keep_their_order_however_fast_they_come():
+    pcm = bytearray(to_pcm(example_sound(0, 9.6)))
+    with moderator.start(no_notes=True) as run:
+        for tenth in range(96):
+            run.push(pcm[tenth * 3200 :][:3200], name="Maya" if tenth < 44 else "Tom", at=tenth / 10)
+    first, *_, last = [event for event in run if event.type == "turn"]
+    assert (first.speaker, last.speaker) == ("Maya", "Tom")
+    assert "good morning" in first.text.lower()
+
+
 def test_a_sources_failure_is_raised_after_its_events():
     class Broken:
         lag = 0.0
@@ -102,6 +113,8 @@ def test_what_is_refused_is_not_stored(tmp_path):
         moderator.start(nudges="loud")
     with pytest.raises(moderator.UserError, match="no recogniser"):
         moderator.start(recogniser="missing")
+    with pytest.raises(moderator.UserError, match="speed"):
+        moderator.start(speed=-1)
     with pytest.raises(TypeError, match="langauge"):
         moderator.start(langauge="de")
     assert meeting_folders() == []

@@ -9,6 +9,7 @@ from aiohttp import web
 
 from tests.calls.stand_in.janus import Janus
 from tests.calls.stand_in.media import PEOPLE, Bridged, Forwarded, MixedTwice, source_id
+from tests.plugins.hosting import until
 
 PAGES = Path(__file__).parent / "pages"
 SECRET = "Zq7secretXw"
@@ -22,13 +23,6 @@ POLICY = (
     " require-trusted-types-for 'script'; trusted-types 'none'"
 )
 _MEDIA = {"teams": MixedTwice, "zoom": Bridged, "meet": Forwarded}
-
-
-async def until(condition, seconds=90):
-    async with asyncio.timeout(seconds):
-        while not (met := condition()):  # noqa: ASYNC110 (any condition, with no event to wait on)
-            await asyncio.sleep(0.05)
-    return met
 
 
 class Room:
