@@ -21,7 +21,7 @@ def test_two_processes_fetch_once_and_doctor_sees_later_damage(no_models):
     assert sum(racer.communicate()[1].count("Fetching onnx") for racer in racers) == 1
     assert [racer.returncode for racer in racers] == [0, 0]
     assert SEGMENTATION.damaged_files() == []
-    assert "8 MB" in call("models").stdout
+    assert "14 MB" in call("models").stdout
 
     (SEGMENTATION.folder / "int8.onnx").write_bytes(b"cut short")
     assert "int8.onnx is damaged" in run("doctor", status=1).stdout
@@ -36,7 +36,7 @@ def test_a_failed_conversion_leaves_no_model(no_models):
 
 def test_offline_the_missing_model_is_named(no_models, monkeypatch):
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
-    assert "-int8 is missing" in run("demo", status=1).stderr.splitlines()[-1]
+    assert "-onnx is missing" in run("demo", status=1).stderr.splitlines()[-1]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the stand-in for the driver is a POSIX program")

@@ -8,8 +8,11 @@ from hypothesis import strategies as st
 
 from moderator.audio import RATE, silence
 from moderator.errors import UserError
+from moderator.inference.sessions import load_session
+from moderator.speech.activity import WINDOW_SAMPLES
+from moderator.speech.bands import Bands
 from moderator.speech.language import LanguageTracker
-from moderator.speech.models import ctranslate2_whisper
+from moderator.speech.models import SEGMENTATION, ctranslate2_whisper
 from moderator.speech.recogniser import Recogniser, _without_loops, is_substantial
 from moderator.speech.segmenter import Segmenter, Utterance
 from moderator.speech.speakers import SpeakerTracker
@@ -35,6 +38,20 @@ def test_cuts_do_not_depend_on_chunk_size():
     sound = example_sound(0, 14)
     small, large = ([(u.start, u.end) for u in cut(sound, chunk)] for chunk in (317, len(sound)))
     assert small == large and len(small) >= 3
+
+
+def test_filtering_each_sample_once_gives_the_published_models_verdicts():
+    folder = SEGMENTATION.ensure()
+    whole, rest = load_session(folder / "whole.onnx"), load_session(folder / "fp32.onnx")
+    # With an offset, as cheap sound cards give.
+    sound = np.concatenate([silence(WINDOW_SAMPLES), example_sound(0, 30) + 0.05])
+    bands, end = Bands(folder / "bands.npz", WINDOW_SAMPLES), WINDOW_SAMPLES
+    for step in (27_000, 270, 216_000, 13_500):
+        end += step
+        window = sound[end - WINDOW_SAMPLES : end]
+        [ours] = rest.run(None, {rest.get_inputs()[0].name: bands.of(window, step)[None]})
+        [theirs] = whole.run(None, {"input_values": window[None, None]})
+        assert np.abs(np.exp(ours) - np.exp(theirs)).max() < 0.01
 
 
 def test_someone_who_never_pauses_is_cut_within_15_s_and_nothing_is_lost():

@@ -35,7 +35,7 @@ def _try_onnxruntime() -> None:
     session.disable_fallback()
     if "CUDAExecutionProvider" not in session.get_providers():
         sys.exit("its CUDA libraries could not be loaded (`make gpu` installs them).")
-    session.run(None, {"input_values": np.zeros((1, 1, 16_000), np.float32)})
+    session.run(None, {session.get_inputs()[0].name: np.zeros((1, 80, 500), np.float32)})
 
 
 def _try_ctranslate2() -> None:

@@ -50,17 +50,27 @@ def to_int8(path: Path, **options: Any) -> None:
     quantize_dynamic(path, path, per_channel=True, reduce_range=True, weight_type=QuantType.QInt8, **options)
 
 
-def to_blockwise_int8(path: Path) -> None:
-    """With a scale for each block of values. T5's few huge activations would swamp a scale for the whole."""
+def to_blockwise(path: Path, bits: int = 8, keep: Sequence[str] = ()) -> None:
+    """With a scale for each block of values, as a few huge activations would swamp a scale for the whole."""
     quantizer = MatMulNBitsQuantizer(
-        onnx.load(path), bits=8, block_size=128, is_symmetric=True, accuracy_level=4
+        onnx.load(path), bits, block_size=128, is_symmetric=True, accuracy_level=4, nodes_to_exclude=keep
     )
     quantizer.process()
     onnx.save(quantizer.model.model, path)
-    # Weights in a file of their own are mapped rather than parsed, which halves the time to load them.
-    to_int8(path, op_types_to_quantize=["Gather"], use_external_data_format=True)
+
+
+def map_weights(path: Path) -> None:
+    """Weights in a file of their own are mapped rather than parsed, which halves the time to load them."""
+    onnx.save(onnx.load(path), path, save_as_external_data=True, location=f"{path.name}.data")
     # onnx makes that file private, and one user's models may be run by another.
     shutil.copymode(path, f"{path}.data")
+
+
+def to_blockwise_int8(path: Path) -> None:
+    """A text model, with its embeddings."""
+    to_blockwise(path)
+    to_int8(path, op_types_to_quantize=["Gather"])
+    map_weights(path)
 
 
 def merged(model: Any, adapter: str) -> Any:

@@ -8,7 +8,7 @@ import torch
 from ctranslate2.converters import TransformersConverter
 from transformers import WhisperModel
 
-from moderator.inference.export_graphs import to_blockwise_int8, to_int8, trace
+from moderator.inference.export_graphs import map_weights, to_blockwise, to_int8, trace
 from moderator.inference.whisper_graphs import Decoder, Encoder, FirstLayer
 
 
@@ -36,20 +36,24 @@ def to_onnx(source: Path, target: Path) -> None:
     trace(encoder, {"mel": mel}, heard, {"mel": {2: "frames"}}, target / "encoder.onnx")
     to_int8(target / "encoder.onnx", op_types_to_quantize=["MatMul"])
 
-    past = torch.zeros(2, whisper.config.decoder_attention_heads, 3, 64)
+    past = torch.zeros(whisper.config.decoder_attention_heads, 3, 64)
     inputs = {
-        "tokens": torch.zeros(2, 2, dtype=torch.long),
-        "parents": torch.tensor([1, 0]),
-        "kept": torch.tensor([2]),
+        "tokens": torch.tensor([0, 1]),
+        "positions": torch.tensor([3, 3]),
+        "mask": torch.zeros(2, 5),
         **dict(zip(heard, encoder(mel), strict=True)),
         **{f"past{part}": past.clone() for part in parts},
     }
-    lengths = {"tokens": {0: "beams", 1: "new"}, "parents": {0: "beams"}, "weights": {0: "frames"}}
+    lengths = {"tokens": {0: "new"}, "positions": {0: "new"}, "mask": {0: "new", 1: "all"}}
+    lengths |= {"weights": {0: "frames"}}
     lengths |= {f"heard{part}": {2 - part % 2: "frames"} for part in parts}
-    lengths |= {f"past{part}": {0: "old_beams", 2: "old"} for part in parts}
-    outputs = ["logits", *(f"present{part}" for part in parts)]
+    lengths |= {f"past{part}": {1: "old"} for part in parts}
+    outputs = ["shortlist", "odds", *(f"present{part}" for part in parts)]
     trace(Decoder(whisper), inputs, outputs, lengths, path := target / "decoder.onnx")
-    # The last states have outliers, so the vocabulary needs finer scales than the rest.
-    vocabulary = [node.name for node in onnx.load(path).graph.node if "logits" in node.output]
-    to_int8(path, op_types_to_quantize=["MatMul"], nodes_to_exclude=vocabulary)
-    to_blockwise_int8(path)
+    graph = onnx.load(path).graph
+    rough = {
+        weights.name for weights in graph.initializer if weights.dims[-1:] == [whisper.config.vocab_size]
+    }
+    to_blockwise(path, bits=4, keep=[node.name for node in graph.node if rough.isdisjoint(node.input)])
+    to_blockwise(path)
+    map_weights(path)

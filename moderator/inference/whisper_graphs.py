@@ -15,11 +15,12 @@ from torch.nn.functional import gelu
 FRAMES, POOLED_FRAMES, HEAD_WIDTH = 1500, 25, 64
 # Whisper's features put silence 80 dB under the loudest sound, which for ordinary speech comes to this.
 SILENT_MEL = -0.7
+SHORTLIST = 32
 
 
 def _heads(states: Tensor, attention: Any) -> Tensor:
-    """[..., length, width] to [..., head, length, HEAD_WIDTH]."""
-    return states.reshape(*states.shape[:-1], attention.num_heads, HEAD_WIDTH).transpose(-3, -2)
+    """[1, length, width] to [head, length, HEAD_WIDTH]."""
+    return states.reshape(-1, attention.num_heads, HEAD_WIDTH).transpose(0, 1)
 
 
 def _keys_and_values(attention: Any, states: Tensor) -> list[Tensor]:
@@ -29,8 +30,9 @@ def _keys_and_values(attention: Any, states: Tensor) -> list[Tensor]:
 def _attend(attention: Any, states: Tensor, keys: Tensor, values: Tensor, weights: Tensor) -> Tensor:
     """`keys` come transposed, and `weights` are added to the scores."""
     scores = _heads(attention.q_proj(states) * HEAD_WIDTH**-0.5, attention) @ keys + weights
-    mixed: Tensor = attention.out_proj((scores.softmax(-1) @ values).transpose(-3, -2).reshape(states.shape))
-    return mixed
+    mixed = (scores.softmax(-1) @ values).transpose(0, 1).reshape(1, -1, attention.embed_dim)
+    change: Tensor = attention.out_proj(mixed)
+    return change
 
 
 def _feed_forward(layer: Any, states: Tensor) -> Tensor:
@@ -63,8 +65,8 @@ class Encoder(torch.nn.Module):
         return weights, *(part if index % 2 else part.transpose(1, 2) for index, part in enumerate(heard))
 
     def _listen(self, mel: Tensor) -> tuple[Tensor, list[Tensor]]:
-        states = _stem(self.encoder, mel)[0]
-        length = states.shape[0]
+        states = _stem(self.encoder, mel)
+        length = states.shape[1]
         states = states + self.encoder.embed_positions.weight[:length]
         silence = [part[:, length // POOLED_FRAMES :] for part in self.silence]
         weights = torch.cat(
@@ -87,34 +89,39 @@ class Encoder(torch.nn.Module):
 
 
 class Decoder(torch.nn.Module):
-    """New tokens for each beam, after the first `kept` of its parent's. All beams share what was heard."""
+    """The likeliest tokens to follow each new one, and their log-probabilities.
+
+    All beams share one cache of every token given so far, and `mask` shows a token only its own forebears.
+    The vocabulary is over half of the weights, so a rough copy picks a shortlist to be scored exactly.
+    """
 
     def __init__(self, whisper: Any) -> None:
         super().__init__()
         self.decoder = whisper.decoder
-        self.vocabulary = torch.nn.Parameter(self.decoder.embed_tokens.weight.T.clone())
+        vocabulary = self.decoder.embed_tokens.weight
+        self.vocabulary = torch.nn.Parameter(vocabulary.half())
+        self.rough_vocabulary = torch.nn.Parameter((vocabulary - vocabulary.mean(0)).T.clone())
 
     def forward(
-        self, tokens: Tensor, parents: Tensor, kept: Tensor, weights: Tensor, *caches: Tensor
+        self, tokens: Tensor, positions: Tensor, mask: Tensor, weights: Tensor, *caches: Tensor
     ) -> tuple[Tensor, ...]:
         heard, past = caches[: len(caches) // 2], caches[len(caches) // 2 :]
-        everywhere = torch.arange(kept[0] + tokens.shape[1])  # type: ignore[call-overload]
-        here = everywhere[kept[0] :]
-        causal = torch.where(everywhere > here[:, None], -torch.inf, 0.0)
-        states = self.decoder.embed_tokens(tokens) + self.decoder.embed_positions.weight[here]
+        states = (self.vocabulary[tokens].float() + self.decoder.embed_positions.weight[positions])[None]
         present: list[Tensor] = []
         for index, layer in enumerate(self.decoder.layers):
             normed = layer.self_attn_layer_norm(states)
             for part in _keys_and_values(layer.self_attn, normed):
-                present.append(torch.cat([past[len(present)][parents][:, :, : kept[0]], part], dim=2))
+                present.append(torch.cat([past[len(present)], part], dim=1))
+            states = states + _attend(layer.self_attn, normed, present[-2].transpose(1, 2), present[-1], mask)
+            normed = layer.encoder_attn_layer_norm(states)
             states = states + _attend(
-                layer.self_attn, normed, present[-2].transpose(2, 3), present[-1], causal
+                layer.encoder_attn, normed, heard[2 * index], heard[2 * index + 1], weights
             )
-            rows = layer.encoder_attn_layer_norm(states).flatten(0, 1)
-            read = _attend(layer.encoder_attn, rows, heard[2 * index], heard[2 * index + 1], weights)
-            states = states + read.reshape(states.shape)
             states = states + _feed_forward(layer, states)
-        return self.decoder.layer_norm(states) @ self.vocabulary, *present
+        states = self.decoder.layer_norm(states)[0]
+        rough_odds, shortlist = (states @ self.rough_vocabulary).log_softmax(-1).topk(SHORTLIST)
+        logits = (self.vocabulary[shortlist].float() * states[:, None]).sum(-1)
+        return shortlist, logits.log_softmax(-1) + rough_odds.logsumexp(-1, keepdim=True), *present
 
 
 class FirstLayer(torch.nn.Module):

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from moderator.audio import RATE, Samples, silence
 from moderator.inference.sessions import load_session, onnx_on_cuda
+from moderator.speech.bands import Bands
 from moderator.speech.models import SEGMENTATION
 
 FRAME = 270
@@ -18,6 +19,7 @@ WINDOW_FRAMES = 589
 KEPT_FRAMES = 1200
 # The model's frames see 991 samples each, which reach this far before and after the frame itself.
 _BEFORE, _AFTER = 360, 361
+WINDOW_SAMPLES = _BEFORE + WINDOW_FRAMES * FRAME + _AFTER
 # Its classes are nobody, each voice alone, and each pair. The last column is "anybody".
 _CLASSES = np.array(
     [[0, 0, 0, 0], [1, 0, 0, 1], [0, 1, 0, 1], [0, 0, 1, 1], [1, 1, 0, 1], [1, 0, 1, 1], [0, 1, 1, 1]],
@@ -44,11 +46,10 @@ class Activity:
     """The last 20 s of sound and of verdicts. Frames are numbered from the first sample given."""
 
     def __init__(self) -> None:
-        cuda = onnx_on_cuda()
-        self._session = load_session(
-            SEGMENTATION.ensure() / ("fp32.onnx" if cuda else "int8.onnx"), cuda=cuda
-        )
-        self.end = 0
+        cuda, folder = onnx_on_cuda(), SEGMENTATION.ensure()
+        self._session = load_session(folder / ("fp32.onnx" if cuda else "int8.onnx"), cuda=cuda)
+        self._bands = Bands(folder / "bands.npz", WINDOW_SAMPLES)
+        self.end = self._judged_to = 0
         self._sound = silence(KEPT_FRAMES * FRAME + _AFTER)
         self._votes = np.zeros((KEPT_FRAMES, 4), np.float32)
         self._weights = np.zeros((KEPT_FRAMES, 1), np.float32)
@@ -63,8 +64,10 @@ class Activity:
         )
         if _is_steady(self._sound[-_STEADY_FRAMES * FRAME :]):
             return
-        window = self._sound[-(_BEFORE + WINDOW_FRAMES * FRAME + _AFTER) :]
-        verdict = np.exp(self._session.run(None, {"input_values": window[None, None]})[0][0]) @ _CLASSES
+        bands = self._bands.of(self._sound[-WINDOW_SAMPLES:], (self.end - self._judged_to) * FRAME)
+        self._judged_to = self.end
+        [given] = self._session.get_inputs()
+        verdict = np.exp(self._session.run(None, {given.name: bands[None]})[0][0]) @ _CLASSES
         votes = self._votes[-WINDOW_FRAMES:]
         order = max(_ORDERS, key=lambda order: float((verdict[:, order] * votes).sum()))
         votes += _TRUST * verdict[:, order]

@@ -5,7 +5,7 @@ from moderator.inference.models import Model
 from moderator.scheduling import CORES
 
 SEGMENTATION = Model(
-    name="pyannote-segmentation-3.0-int8",
+    name="pyannote-segmentation-3.0-split",
     purpose="speech and speaker changes",
     repo="onnx-community/pyannote-segmentation-3.0",
     files=("onnx/model.onnx",),
@@ -38,7 +38,7 @@ def whisper(name: str) -> Model:
 def onnx_whisper(size: str) -> Model:
     files = ("config.json", "tokenizer.json", "model.safetensors")
     convert = "moderator.inference.export_whisper:to_onnx"
-    return Model(f"whisper-{size}-int8", "words", f"openai/whisper-{size}", files, convert)
+    return Model(f"whisper-{size}-onnx", "words", f"openai/whisper-{size}", files, convert)
 
 
 def ctranslate2_whisper(name: str) -> Model:

@@ -1,20 +1,25 @@
 """Whisper on the CPU, through the graphs of `inference/whisper_graphs.py`."""
 
+import heapq
 import json
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from onnxruntime import InferenceSession
 from tokenizers import Tokenizer
 
 from moderator.inference.sessions import load_session
 from moderator.speech.engine import Tokens, Writing
 
 Floats = NDArray[np.float32]
+# The log-probabilities of the likeliest tokens. Any other counts as UNLISTED.
+Odds = dict[int, float]
+UNLISTED = -20.0
 # With less real silence than this after the speech, Whisper sometimes fails to notice that it has ended.
 TRAILING_SECONDS = 1.5
 # A beam this far below the best one, in log-probability, almost never recovers.
@@ -28,7 +33,34 @@ GUESS_MARGIN = 1.0
 class _Beam:
     tokens: Tokens
     score: float
-    parent: int = 0
+    cached: list[int]
+    """The places in the decoder's cache of the prompt, and of those of `tokens` that it has been given."""
+
+
+class _Decoding:
+    """One reading's calls of the decoder, and the cache that they build up."""
+
+    def __init__(self, session: InferenceSession, states: dict[str, Floats]) -> None:
+        self._session, self._states = session, states
+        pasts = [given for given in session.get_inputs() if given.name.startswith("past")]
+        self._past = {
+            given.name: np.zeros((given.shape[0], 0, given.shape[2]), np.float32) for given in pasts
+        }
+        self.size = 0
+
+    def add(self, tokens: Tokens, forebears: Sequence[Sequence[int]]) -> list[Odds]:
+        """What may follow each token, which comes after those at its own list of places in the cache."""
+        mask = np.full((len(tokens), self.size + len(tokens)), -np.inf, np.float32)
+        for row, places in enumerate(forebears):
+            mask[row, [*places, self.size + row]] = 0
+        numbers = {"tokens": tokens, "positions": [*map(len, forebears)]}
+        inputs = {name: np.array(value, np.int64) for name, value in numbers.items()}
+        shortlists, odds, *present = self._session.run(
+            None, inputs | {"mask": mask} | self._states | self._past
+        )
+        self._past = dict(zip(self._past, present, strict=True))
+        self.size += len(tokens)
+        return [dict(zip(*row, strict=True)) for row in zip(shortlists.tolist(), odds.tolist(), strict=True)]
 
 
 class OnnxEngine:
@@ -41,8 +73,6 @@ class OnnxEngine:
         self.multilingual: bool = config["vocab_size"] >= 51865
         self._end, self._start = config["eos_token_id"], config["decoder_start_token_id"]
         self._no_speech = self.tokenizer.encode("<|notimestamps|>", add_special_tokens=False).ids[0] - 1
-        nothing = np.zeros((1, config["decoder_attention_heads"], 1, 64), np.float32)
-        self._no_past = [nothing] * (2 * config["decoder_layers"])
 
     def window(self, seconds: float) -> float:
         return math.ceil(2 * (seconds + TRAILING_SECONDS)) / 2
@@ -52,73 +82,71 @@ class OnnxEngine:
         return dict(zip(names, self._encoder.run(names, {"mel": mel[None]}), strict=True))
 
     def language_odds(self, states: dict[str, Floats], languages: Sequence[str]) -> dict[str, float]:
-        logits, _ = self._step(states, [[self._start]], [0], 0, self._no_past)
-        tokens = [self.tokenizer.token_to_id(f"<|{language}|>") for language in languages]
-        return dict(zip(languages, np.exp(_log_odds(logits[0, 0, tokens])).tolist(), strict=True))
+        [likely] = _Decoding(self._decoder, states).add([self._start], [[]])
+        shares = {
+            language: math.exp(likely.get(self.tokenizer.token_to_id(f"<|{language}|>"), UNLISTED))
+            for language in languages
+        }
+        total = sum(shares.values())
+        return {language: share / total for language, share in shares.items()}
 
     def write(
         self, states: dict[str, Floats], start: Tokens, most: int, beam: int, banned: Tokens, guess: Tokens
     ) -> Writing:
-        logits, past = self._step(states, [start + guess], [0], 0, self._no_past)
-        no_speech = float(np.exp(_log_odds(logits[0, start.index(self._start)])[self._no_speech]))
-        odds = self._allowed(logits[0, len(start) - 1 :], banned)
-        odds[0, self._end] = -np.inf
-        agreed = 0
-        while agreed < len(guess) and odds[agreed, guess[agreed]] > odds[agreed].max() - GUESS_MARGIN:
-            agreed += 1
-        beams = [_Beam(guess[:agreed], float(odds[range(agreed), guess[:agreed]].sum()))]
-        odds = odds[agreed : agreed + 1]
+        decoding = _Decoding(self._decoder, states)
+        following = decoding.add(start + guess, [*map(range, range(len(start + guess)))])
+        no_speech = math.exp(following[start.index(self._start)].get(self._no_speech, UNLISTED))
+        barred = set(banned)
+        first, *later = following[len(start) - 1 :]
+        choices = [
+            self._allowed(first, barred | {self._end}),
+            *(self._allowed(odds, barred) for odds in later),
+        ]
+        agreed = _Beam([], 0.0, [*range(len(start))])
+        for token, odds in zip(guess, choices, strict=False):
+            if odds.get(token, UNLISTED) <= max(odds.values()) - GUESS_MARGIN:
+                break
+            agreed = _Beam(
+                [*agreed.tokens, token], agreed.score + odds[token], [*range(len(agreed.cached) + 1)]
+            )
+        beams, choices = [agreed], [choices[len(agreed.tokens)]]
         ended: list[_Beam] = []
         while True:
-            grown = _grow(beams, odds, beam)
+            grown = _grow(beams, choices, beam)
             ended += [candidate for candidate in grown if candidate.tokens[-1] == self._end]
             beams = [candidate for candidate in grown if candidate.tokens[-1] != self._end]
             if not beams or len(ended) >= beam or len(beams[0].tokens) >= most:
                 break
-            newest, parents = [b.tokens[-1:] for b in beams], [b.parent for b in beams]
-            logits, past = self._step(states, newest, parents, len(start) + len(beams[0].tokens) - 1, past)
-            odds = self._allowed(logits[:, 0], banned)
+            first_new = decoding.size
+            following = decoding.add([b.tokens[-1] for b in beams], [b.cached for b in beams])
+            beams = [replace(b, cached=[*b.cached, place]) for place, b in enumerate(beams, first_new)]
+            choices = [self._allowed(odds, barred) for odds in following]
         best = max(ended or beams, key=lambda candidate: candidate.score / len(candidate.tokens))
         tokens = best.tokens[:-1] if ended else best.tokens
         return Writing(tokens, best.score / max(1, len(tokens)), no_speech)
 
-    def _allowed(self, logits: Floats, banned: Tokens) -> Floats:
-        """Log-probabilities of words and of the end, which is the first of Whisper's special tokens."""
-        logits[:, banned] = -np.inf
-        return _log_odds(logits[:, : self._end + 1])
-
-    def _step(
-        self,
-        states: dict[str, Floats],
-        tokens: list[Tokens],
-        parents: list[int],
-        kept: int,
-        past: list[Floats],
-    ) -> tuple[Floats, list[Floats]]:
-        numbers = {"tokens": tokens, "parents": parents, "kept": [kept]}
-        inputs = {name: np.array(value, np.int64) for name, value in numbers.items()}
-        logits, *present = self._decoder.run(
-            None, {**inputs, **states, **{f"past{part}": value for part, value in enumerate(past)}}
-        )
-        return logits, present
+    def _allowed(self, odds: Odds, barred: set[int]) -> Odds:
+        """Words and the end, which is the first of Whisper's special tokens. They share what the rest had."""
+        kept = {token: value for token, value in odds.items() if token <= self._end and token not in barred}
+        lost = sum(math.exp(value) for token, value in odds.items() if token not in kept)
+        left = math.log(max(1 - lost, sum(map(math.exp, kept.values())), 1e-30))
+        return {token: value - left for token, value in kept.items()} or {self._end: UNLISTED}
 
 
-def _grow(beams: list[_Beam], odds: Floats, most: int) -> list[_Beam]:
+def _grow(beams: list[_Beam], choices: list[Odds], most: int) -> list[_Beam]:
     """The best ways to add a token to one of `beams`, best first."""
-    scores = odds + np.array([[beam.score] for beam in beams], np.float32)
-    near = np.flatnonzero(scores >= scores.max() - BEAM_MARGIN)
-    chosen = (
-        divmod(index, scores.shape[1]) for index in near[np.argsort(-scores.flat[near])[:most]].tolist()
+    ways = heapq.nlargest(
+        most,
+        (
+            (beams[row].score + value, row, token)
+            for row, odds in enumerate(choices)
+            for token, value in odds.items()
+        ),
     )
     grown: dict[tuple[int, ...], _Beam] = {}
-    for row, token in chosen:
-        tokens = [*beams[row].tokens, token]
-        # Beams that have come to the same words will go on alike, so only the better one matters.
-        grown.setdefault(tuple(tokens[-TOKENS_TO_MERGE:]), _Beam(tokens, float(scores[row, token]), row))
+    for score, row, token in ways:
+        if score >= ways[0][0] - BEAM_MARGIN:
+            tokens = [*beams[row].tokens, token]
+            # Beams that have come to the same words will go on alike, so only the better one matters.
+            grown.setdefault(tuple(tokens[-TOKENS_TO_MERGE:]), _Beam(tokens, score, beams[row].cached))
     return list(grown.values())
-
-
-def _log_odds(logits: Floats) -> Floats:
-    shifted: Floats = logits - logits.max(axis=-1, keepdims=True)
-    shifted -= np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
-    return shifted

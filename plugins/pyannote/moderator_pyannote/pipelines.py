@@ -63,7 +63,7 @@ class _Segmentation(PyanNet):  # type: ignore[misc]
 
     def __init__(self) -> None:
         super().__init__()
-        self._session = load_session(SEGMENTATION.ensure() / "fp32.onnx")
+        self._session = load_session(SEGMENTATION.ensure() / "whole.onnx")
         self.specifications = Specifications(
             Problem.MONO_LABEL_CLASSIFICATION,
             Resolution.FRAME,
