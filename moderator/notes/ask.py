@@ -6,13 +6,17 @@ from collections.abc import Sequence
 from pydantic import BaseModel, Field
 
 from moderator.errors import UserError
+from moderator.inference.text_encoders import RERANKER, text_encoder
 from moderator.meeting import Meeting
 from moderator.notes.buffer import is_english
 from moderator.notes.digest import digest
 from moderator.notes.events import Line, Section
 from moderator.notes.evidence import MOST_CITED, Evidence, quote, turns_of
+from moderator.notes.likeness import likeness
 from moderator.notes.locate import Search, locate, subject_of
+from moderator.notes.prompt import claim_of
 from moderator.notes.recap import outcomes_of, recap
+from moderator.notes.revisions import MOST_COMPARED
 from moderator.notes.scribe import Scribe
 from moderator.notes.sentences import Sentence, sentences_of
 from moderator.notes.settings import DEFAULT_SETTINGS, WriterSettings
@@ -22,6 +26,9 @@ from moderator.notes.words import stems
 NOT_DISCUSSED = "That was not discussed."
 MOST_QUESTION_CHARACTERS = 400
 MISSED_MINUTES = 5
+ALIKE = 0.45
+# On the reranker's scale, where a passage that plainly answers is above 0 and an unrelated one near -10.
+LEAST_RELEVANCE = -4.0
 
 _MISSED = re.compile(r"\b(?:(?:did|have) (?:I|we) miss(?:ed)?|catch (?:me|us) up)\W*$", re.I)
 _BROAD = re.compile(
@@ -29,6 +36,7 @@ _BROAD = re.compile(
     r"|suggest|recommend|present|conclu|(?:dis)?agree|deci[ds]|tell me about)",
     re.I,
 )
+_ASKS_WHY = re.compile(r"why\b|how come\b", re.I)
 _LOOKS_BACK = re.compile(r"\b(?:did|was|were)\b", re.I)
 _LISTS: dict[Section, re.Pattern[str]] = {
     "action": re.compile(r"\b(?:action(?:s| items?| points?)|tasks|to-?dos|next steps)\b", re.I),
@@ -93,15 +101,41 @@ def _specific(meeting: Meeting, question: str, section: Section | None, scribe: 
     ]
     if recorded:
         return _citable(recorded)
+    lead = _deciding(meeting, question) if english and not broad else None
+    if lead and not (found := _beside(lead, found)):
+        return [lead]
     if not english:
         text = quote(found)
-    elif scribe.chosen and (lead := _written_lead(found[0], scribe)):
-        text = f"{lead} {told(found[1:])}".strip()
+    elif scribe.chosen and (first := _written_lead(found[0], scribe)):
+        text = f"{first} {told(found[1:])}".strip()
     elif summed_up:
         text = introduction(question, found, sentences) + told(found, past=True)
     else:
         text = told(found, past=bool(_LOOKS_BACK.search(question)))
-    return [Line(id="answer", section="note", text=text, turns=turns_of(found))]
+    return [*filter(None, [lead]), Line(id="answer", section="note", text=text, turns=turns_of(found))]
+
+
+def _deciding(meeting: Meeting, question: str) -> Line | None:
+    """The decision that answers it. The talk alone would as soon give one that was reversed."""
+    if _ASKS_WHY.match(question):
+        return None
+    decisions = outcomes_of(meeting, "decision")[-MOST_COMPARED:]
+    near = (line for line in decisions if likeness(question, claim_of(line)) >= ALIKE)
+    scored = [(float(text_encoder(RERANKER)(question, claim_of(line))[0]), line) for line in near]
+    score, best = max(scored, key=lambda each: each[0], default=(LEAST_RELEVANCE, None))
+    return best if score > LEAST_RELEVANCE else None
+
+
+def _beside(decision: Line, found: Sequence[Sentence]) -> list[Sentence]:
+    """What can be cited with it, other than its own words and earlier versions of them."""
+    kept: list[Sentence] = []
+    for sentence in found:
+        version = (
+            sentence.turns[0] <= max(decision.turns) and likeness(sentence.gist, claim_of(decision)) >= ALIKE
+        )
+        if not version and len({*decision.turns, *turns_of([*kept, sentence])}) <= MOST_CITED:
+            kept.append(sentence)
+    return kept
 
 
 def _written_lead(sentence: Sentence, scribe: Scribe) -> str | None:

@@ -97,6 +97,8 @@ def _faults(line: str, evidence: Evidence, cited: Sequence[Sentence]) -> Iterato
         yield "object"
     if _spliced(content, evidence.focus.gist) or (evidence.section == "note" and _shuffled(content, said)):
         yield "object"
+    if evidence.section == "decision" and _fused(claim, evidence.focus.gist):
+        yield "object"
     if evidence.section == "action" and _is_another_task(claim, evidence):
         yield "object"
     if not new_date and has_swapped_word(claim, said):
@@ -133,6 +135,13 @@ def _spliced(content: list[str], focus: str) -> bool:
         if clause.intersection(content).difference(*(other for other in clauses if other is not clause))
     ]
     return len(used) > 1 and min(used) < LEAST_OF_A_CLAUSE
+
+
+def _fused(claim: str, focus: str) -> bool:
+    """Whether two statements that were joined by "and" have been run into one."""
+    first, _, second = (set(stems(part)) for part in focus.partition(", and "))
+    used = set(stems(claim))
+    return bool(used & (first - second) and used & (second - first)) and not re.search(r",|\band\b", claim)
 
 
 def _is_another_task(claim: str, evidence: Evidence) -> bool:

@@ -60,6 +60,13 @@ _RULING = re.compile(
     rf"|that) )) {_MATTER}",
     re.I,
 )
+_CHOOSES = re.compile(
+    r"(?:[^,]+, )?we(?:'re| are) (?:(?:going|sticking|staying|going ahead) with|choosing|opting for)"
+    r" (?!th(?:at|is)\W*$|it\b)"
+    r"|(?!.*\b(?:what|how|that|where|why|as|way|think|guess|sure|if|whatever|there|here|course|know|yes|no"
+    r"|maybe|probably|but|and|because)\b)(?P<choice>(?:[\w-]+ ){1,4})it is(?:,? then)?[.!]$",
+    re.I,
+)
 _RECALLS = re.compile(r"I (?:think|guess) we (?:decided|agreed)")
 _LONG_AGO = re.compile(
     r"\b(?:last (?:\w+ )?(?:time|week|month|year|meeting|call)|yesterday|ago|back then)\b", re.I
@@ -88,6 +95,7 @@ _PLAIN_PRESENT = re.compile(
 )
 _ANNOUNCING = re.compile(
     r"^(?:(?:in that case|change of plan|new rule|decision made|correction|for the minutes"
+    r"|here's what we(?:'ll|'re gonna|'re going to) do"
     r"|(?:forget|scrap|scratch|never mind) [^,]+(?=,))[,:]? )+",
     re.I,
 )
@@ -103,6 +111,8 @@ def is_ruling(sentences: Sequence[Sentence], index: int) -> bool:
     sentence, gist = sentences[index], tidied(sentences[index].gist)
     if gist.endswith("?") or is_housekeeping(gist) or _LONG_AGO.search(gist):
         return False
+    if _CHOOSES.match(_ANNOUNCING.sub("", gist)) and stems(gist) and not is_garbled(gist):
+        return True
     if ruling := _RULING.match(gist):
         return bool(stems(ruling["matter"])) and not is_garbled(gist) and not _RECALLS.match(gist)
     before = sentences[max(0, index - 2) : index]
@@ -162,13 +172,18 @@ def decision_wording(sentence: Sentence) -> str | None:
 def _stated(sentence: Sentence) -> str | None:
     """For a decision that is put as a fact: "the launch moves to May"."""
     claim = _ANNOUNCING.sub("", tidied(sentence.gist))
+    if (chosen := _CHOOSES.match(claim)) and (choice := chosen["choice"]):
+        return f"on {as_clause(_as_within(choice, sentence))}"
     if claim.endswith("?") or _UNEXPLAINED.search(claim) or is_fragment(claim) or is_garbled(claim):
         return None
-    # The capital that the gist was given is not that of a name.
-    if (lowered := claim[0].lower() + claim[1:])[:8] not in sentence.text:
-        lowered = uncapitalised(claim)
-    clause = as_clause(lowered)
+    clause = as_clause(_as_within(claim, sentence))
     return f"that {clause}" if clause and len(stems(claim)) >= 2 and length(claim) <= LONG_POINT else None
+
+
+def _as_within(part: str, sentence: Sentence) -> str:
+    """Without the capital that it has only for coming first."""
+    lowered = part[0].lower() + part[1:]
+    return lowered if lowered[:8] in sentence.text else uncapitalised(part)
 
 
 def _worded(sentence: Sentence, form: re.Pattern[str]) -> str | None:
@@ -176,7 +191,9 @@ def _worded(sentence: Sentence, form: re.Pattern[str]) -> str | None:
         return None
     matter = first_clauses(found["matter"])
     vague = re.match(
-        r"(?:\w+ ){0,2}(?:it|them)\b|(?:do |go with )?(?:that\b|(?:this|those|these)\W*$)", matter
+        r"(?:take a )?vote\W*$|(?!make it (?:\d|\w+ (?:day|week|month|hour)s\b))(?:\w+ ){0,2}(?:it|them)\b"
+        r"|(?:do |go with )?(?:that\b|(?:this|those|these)\W*$)",
+        matter,
     )
     if (
         vague

@@ -28,7 +28,8 @@ _END = (
 _OCCASION = (
     r"(?:(?:the|our|this|that|next|\w+day's) (?:[\w-]+ ){0,2}?"
     r"(?:meeting|call|session|release|review|launch|stand-?up|weekend|holidays?|deadline|audit|inspection)"
-    r"|next time|lunch|Christmas|Easter|EOD|EOW|month[- ]end|we (?:next )?meet(?: again)?|I (?:leave|go))"
+    r"|next time|lunch|launch|go-live|Christmas|Easter|EOD|EOW|month[- ]end"
+    r"|we (?:next )?meet(?: again)?|I (?:leave|go))"
 )
 _HOUR = rf"{_COUNT}(?::\d\d| o'clock| ?[ap]m)(?: {_DAY})?"
 _SPAN = rf"(?:{_COUNT}|an?|(?:a )?couple of|(?:a )?few) (?:hour|day|week|fortnight|month)s?"

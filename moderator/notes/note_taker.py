@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from moderator.events import Event, Notice
+from moderator.notes.assent import is_turned_down
 from moderator.notes.buffer import is_english
 from moderator.notes.consensus import is_motion
 from moderator.notes.desk import SHORT_CLIP, Desk
 from moderator.notes.events import Line, LineWithdrawn
 from moderator.notes.evidence import gather
 from moderator.notes.excerpts import excerpt
-from moderator.notes.outcomes import is_turned_down
 from moderator.notes.overview import overview
 from moderator.notes.prompt import claim_of
 from moderator.notes.selection import noteworthy, portions

@@ -2,9 +2,15 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from itertools import takewhile
 
-from moderator.notes.consensus import calls_for_consensus, carried, is_motion, is_opposed, is_ruling
+from moderator.notes.assent import ASSENT, is_taken_up, is_turned_down, replies
+from moderator.notes.consensus import (
+    calls_for_consensus,
+    carried,
+    is_motion,
+    is_opposed,
+    is_ruling,
+)
 from moderator.notes.events import Section
 from moderator.notes.evidence import Evidence, gather
 from moderator.notes.moves import Move
@@ -16,6 +22,7 @@ from moderator.notes.tasks import (
     adds_little,
     handed_over,
     is_for_later,
+    is_granted,
     promises,
     volunteered,
 )
@@ -24,18 +31,17 @@ from moderator.notes.words import stems
 # A wrong decision in the minutes does more harm than a wrong task, which its owner will query.
 LIKELY = {"decision": 0.8, "action": 0.6, "question": 0.6}
 SURE = 0.9
-_ASSENT = (Move.AGREE, Move.SETTLE)
-_SUGGESTS = re.compile(r"\b(?:could|should|let's|maybe|suggest|propose|rather|option)\b|\?", re.I)
 _OURS = re.compile(r"\b(?:we|us|let's)\b", re.I)
 _CONCLUDES = re.compile(r"(?:okay|ok|so|then|right|all ?right|good|fine|great|decision|final)\b", re.I)
 _ONLY_NEWS = re.compile(
     r"\bwe(?:'re| are) (?:\w+ly )?(?:asking|planning|looking|hoping|working|trying)\b"
-    r"|\b(?:I think we (?:decided|agreed|said)|same thing)\b",
+    r"|\b(?:I think we (?:decided|agreed|said)|same thing)\b|^(?:so,? )?we (?:\w+ )?need an? ",
     re.I,
 )
 _LEAVES_OPEN = re.compile(
     r"\b(?:(?:leave|keep) (?:that|this|it|the)(?: question| one)? open|(?:that|it)(?:'s| is| remains| stays)"
-    r" (?:still )?(?:an )?open question)\b",
+    r" (?:still open|(?:still )?(?:an )?open question)|(?:have to|'ll) come back to (?:that|it)"
+    r"|park (?:that|it)|(?:not sure|don't know|no answer|haven't decided|not decided) yet)\b",
     re.I,
 )
 
@@ -77,10 +83,14 @@ def _outcome_at(
     section = _section(sentence, likelihoods)
     if section == "decision" and (evidence := _decision(sentences, index)):
         return evidence
-    if (section == "action" or promises(sentence)) and not calls_for_consensus(sentence):
+    if (
+        section == "action" or promises(sentence) or is_granted(sentences, index)
+    ) and not calls_for_consensus(sentence):
         action = action_at(sentences, index, speakers)
         if is_for_later(action, sure=bool(likelihoods[OUTCOMES.index("action")] >= SURE)):
             return action
+    if is_taken_up(sentences, index) and not is_opposed(sentences, index):
+        return gather("decision", sentences, index, _assent(sentences, index)[-2:])
     if left := _left_open(sentence, following):
         return gather("question", sentences, index, [left])
     if section == "question" and not _LEAVES_OPEN.search(sentence.text):
@@ -97,7 +107,7 @@ def _section(sentence: Sentence, likelihoods: Floats) -> Section | None:
     # "We'll hold it on Saturday" is nobody's task.
     if section == "action" and ours and tagger().moves(sentence)[[Move.DECIDE, Move.PROPOSE]].sum() > 0.3:
         return "decision"
-    if section == "decision" and tagger().moves(sentence)[Move.ASSIGN] > SURE:
+    if section == "decision" and tagger().moves(sentence)[Move.ASSIGN] > 0.7:
         return "action"
     if section == "decision" and not ours:
         # However warmly the room agrees, "I'll do it" is a task, and "I've got one" is only news.
@@ -110,10 +120,10 @@ def _section(sentence: Sentence, likelihoods: Floats) -> Section | None:
 
 def _decision(sentences: Sequence[Sentence], index: int) -> Evidence | None:
     """None for what only sounds settled: a statement that nobody puts to the room, concludes or answers."""
-    sentence, following = sentences[index], _replies(sentences, index)
+    sentence, following = sentences[index], replies(sentences, index)
     ours, move = _OURS.search(sentence.text), tagger().move(sentence)
     announced = tagger().moves(sentence)[Move.DECIDE] >= 0.7
-    assent = [later for later in following if tagger().move(later) in _ASSENT]
+    assent = _assent(sentences, index)
     polled = any(
         tagger().move(later) == Move.POLL and not re.search(r"\b(?:correct|true|that right)\b", later.text)
         for later in following[:1]
@@ -134,23 +144,8 @@ def _decision(sentences: Sequence[Sentence], index: int) -> Evidence | None:
     return gather("decision", sentences, index, () if announced else assent[-2:]) if stands else None
 
 
-def is_turned_down(sentences: Sequence[Sentence], index: int) -> bool:
-    """Whether it is an idea, and the first answer to it is a no."""
-    idea = sentences[index]
-    if not _SUGGESTS.search(idea.text) or tagger().move(idea) != Move.PROPOSE:
-        return False
-    answers = (tagger().move(reply) for reply in _replies(sentences, index) if reply.speaker != idea.speaker)
-    return next((move for move in answers if move in (*_ASSENT, Move.REJECT)), None) == Move.REJECT
-
-
-def _replies(sentences: Sequence[Sentence], index: int) -> list[Sentence]:
-    """What follows it, up to someone else's proposal or task, which any later "yes" belongs to."""
-
-    def answers(later: Sentence) -> bool:
-        other = later.speaker != sentences[index].speaker
-        return not (other and tagger().move(later) == Move.PROPOSE and len(stems(later.gist)) >= 3)
-
-    return list(takewhile(answers, sentences[index + 1 : index + 1 + LOOK_AHEAD]))
+def _assent(sentences: Sequence[Sentence], index: int) -> list[Sentence]:
+    return [reply for reply in replies(sentences, index) if tagger().move(reply) in ASSENT]
 
 
 def _left_open(sentence: Sentence, following: Sequence[Sentence]) -> Sentence | None:
@@ -158,10 +153,15 @@ def _left_open(sentence: Sentence, following: Sequence[Sentence]) -> Sentence | 
     # A recogniser often hears a question as a statement, though not as one about the speaker.
     asks = sentence.text.endswith("?")
     could_ask = asks or not re.search(r"\bI\b", sentence.text)
-    if could_ask and len(stems(sentence.gist)) >= 3 and not _LEAVES_OPEN.search(sentence.text):
+    if (
+        could_ask
+        and len(stems(sentence.gist)) >= (2 if asks else 3)
+        and not _LEAVES_OPEN.search(sentence.text)
+    ):
         for later in following[:3]:
             if _LEAVES_OPEN.search(later.text):
-                return later if asks or later.speaker != sentence.speaker else None
-            if len(stems(later.gist)) >= 3:
+                unasked = later.speaker != sentence.speaker and "open" in later.text
+                return later if asks or unasked else None
+            if len(stems(later.gist)) >= 3 and tagger().move(later) != Move.DEFER:
                 break
     return None

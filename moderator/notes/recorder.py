@@ -52,7 +52,9 @@ class Recorder:
             if evidence and evidence.id == again:
                 yield self._desk.written(evidence)
             elif evidence and not is_recorded(evidence, meeting):
-                yield from self._record(evidence)
+                recent = talk.sentences[max(0, index - REVERSAL_REACH) : index + 1]
+                overrules = any(takes_back(said, decides=said == sentence) for said in recent)
+                yield from self._record(evidence, overrules)
 
     def wind_up(self) -> Iterator[Event]:
         """Record the tasks that can be told only once the meeting is over."""
@@ -68,10 +70,13 @@ class Recorder:
             next(handed, None) if closed else None
         )
 
-    def _record(self, evidence: Evidence) -> Iterator[Event]:
+    def _record(self, evidence: Evidence, overrules: bool = False) -> Iterator[Event]:
         if self._desk.is_new(evidence.id):
             line = self._desk.written(evidence)
-            if not is_bare(line, evidence) and (ended := reconciled(self._meeting, line)) is not None:
+            if (
+                not is_bare(line, evidence)
+                and (ended := reconciled(self._meeting, line, overrules)) is not None
+            ):
                 yield from (LineWithdrawn(id=old.id) for old in ended)
                 yield line
                 # What was said may have been taken for a note before it was known what came of it.

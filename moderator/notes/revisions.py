@@ -7,7 +7,7 @@ from moderator.inference.text_encoders import inference
 from moderator.meeting import Meeting
 from moderator.notes.due import amended_date, names_a_date
 from moderator.notes.events import Line
-from moderator.notes.evidence import Evidence, gather, key_of
+from moderator.notes.evidence import Evidence, gather, has_pronoun_object, key_of
 from moderator.notes.excerpts import excerpt
 from moderator.notes.likeness import likeness
 from moderator.notes.moves import Move
@@ -20,8 +20,15 @@ from moderator.notes.words import length, stems
 # A line is compared with this many others, so that its cost does not grow with the meeting.
 MOST_COMPARED = 60
 SAME_BREATH = 45.0
+RELATED = 0.35
 _IN_PLACE_OF = re.compile(
-    r"\b(?:instead\b(?! of)|after all|make that\b|forget|scrap|scratch|revers\w+|change of plan)", re.I
+    r"\b(?:instead\b(?! of)|after all|make that\b|forget|scrap|scratch|revers\w+|change of plan)"
+    r"|^no, (?:okay|ok|wait|actually|fine),",
+    re.I,
+)
+_CHALLENGES = re.compile(
+    r"\b(?:problem|snag|push back|hang on|hold on|wait,|only thing|not possible|won't work|can't|cannot)",
+    re.I,
 )
 
 
@@ -40,11 +47,13 @@ def reversed_decision(
     """
     sentence = sentences[index]
     close = " ".join(near.gist for near in sentences[index : index + (3 if replaced else 1)])
-    wide = " ".join(near.gist for near in sentences[max(0, index - 8) : index + 4])
+    around = sentences[max(0, index - 8) : index + 4]
 
     def fit(line: Line) -> float:
         if not replaced:
             return likeness(claim_of(line), close)
+        # Any decision is like the talk that it was part of, so only what came after it counts.
+        wide = " ".join(near.gist for near in around if near.key > (key_of(line.id) or near.key))
         said = " ".join(meeting.turns[turn].text for turn in line.turns if turn in meeting.turns)
         # A long cue is about many things, of which the decision is one.
         said = said if length(said) <= 80 else claim_of(line)
@@ -52,6 +61,9 @@ def reversed_decision(
         same_item = line.item is not None and line.item == meeting.agenda.item_at(sentence.start)
         just_now = sentence.start - time_of(line, meeting) < 2 * SAME_BREATH
         alike = max(likeness(claim_of(line), close), likeness(said, wide))
+        # Being the latest decision is not enough, once talk has moved on from it.
+        if not shared and alike < RELATED and max(line.turns, default=0) < sentence.turns[0] - 2:
+            return 0.0
         return alike + 0.08 * (min(shared, 4) - 1) + 0.08 * same_item + 0.15 * just_now
 
     decisions = meeting.notes.section("decision")[-MOST_COMPARED:]
@@ -76,8 +88,11 @@ def amendment(meeting: Meeting, sentence: Sentence) -> tuple[Line, Evidence] | N
     return old, gather(old.section, [*first, sentence], len(first), owner=old.owner, due=due)
 
 
-def reconciled(meeting: Meeting, new: Line) -> list[Line] | None:
-    """The lines that `new` puts an end to, or None if it adds nothing to them."""
+def reconciled(meeting: Meeting, new: Line, overrules: bool = False) -> list[Line] | None:
+    """The lines that `new` puts an end to, or None if it adds nothing to them.
+
+    One that `overrules`, as after "I take that back", is no repeat, however like an earlier line it is.
+    """
     ended = []
     for old in meeting.notes.section(new.section)[-MOST_COMPARED:]:
         if old.id == new.id or subject_of_line(old) != subject_of_line(new):
@@ -85,13 +100,20 @@ def reconciled(meeting: Meeting, new: Line) -> list[Line] | None:
         alike = likeness(claim_of(old), claim_of(new))
         later_by = time_of(new, meeting) - time_of(old, meeting)
         same_breath = abs(later_by) <= SAME_BREATH
+        if same_breath and new.section == "decision" and not overrules and _says_no_more(new, old):
+            return None
+        if new.section == "decision" and alike >= RELATED and _was_challenged(old, new, meeting):
+            ended.append(old)
+            continue
         if new.section == "action" and old.owner and new.owner and old.owner != new.owner and alike < 0.85:
             continue
         if new.owner and new.due and (old.owner, old.due) == (new.owner, new.due) and not same_breath:
             alike += 0.15
         if alike < (0.55 if same_breath else 0.6):
             continue
-        changed = new.section == "decision" and inference(claim_of(old), claim_of(new))[1] > 0.7
+        changed = new.section == "decision" and (
+            overrules or inference(claim_of(old), claim_of(new))[1] > 0.7
+        )
         if not changed and not same_breath and alike < 0.7:
             continue
         if later_by < 0 or not (changed or _improves(new, old, same_breath)):
@@ -103,9 +125,25 @@ def reconciled(meeting: Meeting, new: Line) -> list[Line] | None:
     return ended
 
 
+def _was_challenged(old: Line, new: Line, meeting: Meeting) -> bool:
+    """Whether a difficulty was raised with `old`, and `new` then settles the same matter afresh."""
+    soon = 0 < time_of(new, meeting) - time_of(old, meeting) <= 2 * SAME_BREATH
+    if not soon or old.item != new.item or set(stems(claim_of(old))).isdisjoint(stems(claim_of(new))):
+        return False
+    between = map(meeting.turns.get, range(max(old.turns, default=0) + 1, min(new.turns, default=0)))
+    return any(_CHALLENGES.search(turn.text) for turn in between if turn)
+
+
+def _says_no_more(new: Line, old: Line) -> bool:
+    fresh, earlier = claim_of(new), claim_of(old)
+    denies = [bool(re.search(r"\bno[t ]|n't", claim)) for claim in (fresh, earlier)]
+    return set(stems(fresh)) < set(stems(earlier)) and denies[0] == denies[1]
+
+
 def is_recorded(evidence: Evidence, meeting: Meeting) -> bool:
     """Whether a closing word only confirms what was taken down when it was asked for."""
-    if evidence.section != "decision" or not evidence.wording:
+    only_confirms = has_pronoun_object(evidence.focus) and len(stems(evidence.focus.gist)) <= 1
+    if evidence.section != "decision" or not (evidence.wording or only_confirms):
         return False
     keys = (key_of(line.id) for line in meeting.notes.section("decision")[-MOST_COMPARED:])
     return any(key and evidence.sentences[0].key <= key <= evidence.focus.key for key in keys)

@@ -1,5 +1,6 @@
 """From evidence to a line of the minutes: write it, cite it, check it, and quote if it fails."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -13,6 +14,7 @@ from moderator.notes.due import amended_date, due_in, redated
 from moderator.notes.events import Line
 from moderator.notes.evidence import Evidence, has_pronoun_object, in_order, leans_on_context, quote, turns_of
 from moderator.notes.llm import LlmError
+from moderator.notes.names import name_pattern, short_names
 from moderator.notes.points import point_of
 from moderator.notes.prompt import Prompt, claim_of, opening
 from moderator.notes.reported import reported
@@ -25,6 +27,9 @@ from moderator.plugins.apart import PluginError
 
 LINES_BEFORE_RETRYING = 20
 LONG_SENTENCE = 22
+LEAST_KEPT = 0.75
+# A quote brings a second sentence of context if the two are no longer than this.
+SHORT_CONTEXT = 22
 
 
 class Scribe:
@@ -55,7 +60,8 @@ class Scribe:
             return quoted(Evidence("note", point))
         if self.chosen or not hurried or is_loaded():
             for text in filter(None, self._drafts(evidence, background, last_resort=not copy)):
-                if line := self.checked(text, evidence):
+                line = self.checked(text, evidence)
+                if line and not _says_less(line, evidence, copy):
                     return line
         return copy or quoted(evidence)
 
@@ -94,11 +100,21 @@ class Scribe:
         if evidence.context and (date := amended_date(evidence.focus.text)):
             first = evidence.context[-1]
             evidence = replace(evidence, focus=replace(first, text=redated(first.text, date)), context=())
-        prompt = Prompt(evidence)
+        # Shown "legal hasn't said", the writer would make legal the subject of the question.
+        prompt = Prompt(replace(evidence, support=()) if evidence.section == "question" else evidence)
         written = seq2seq(self._writer).generate(prompt.text, prompt.opening)
         if not written or not written.startswith(prompt.opening):
             return None
         return opening(evidence) + prompt.unmasked(written.removeprefix(prompt.opening))
+
+
+def _says_less(line: Line, evidence: Evidence, copy: Line | None) -> bool:
+    """As when "ring the venue and book the room" loses its second half, or a question its verb."""
+    if evidence.section == "question" and evidence.focus.text.endswith("?"):
+        content = set(stems(evidence.focus.gist))
+    else:
+        content = set(stems(claim_of(copy))) if copy and evidence.section == "action" else set()
+    return len(content.intersection(stems(line.text))) < LEAST_KEPT * len(content)
 
 
 def _needs_context(note: Evidence) -> bool:
@@ -121,8 +137,11 @@ def quoted(evidence: Evidence) -> Line:
     focus = evidence.focus
     vague = evidence.section != "note" and len(stems(focus.gist)) < 5 and has_pronoun_object(focus)
     before = evidence.context[-1:] if vague or leans_on_context(focus) else ()
-    # A bare "yes" is cited, but there is nothing in it to read.
-    after = [said for said in evidence.support if evidence.section == "question" or _says_more(said)]
+    if vague and sum(length(said.gist) for said in evidence.context[-2:]) <= SHORT_CONTEXT:
+        before = evidence.context[-2:]
+    # A bare "yes" is cited, but is worth reading only as the answer to a question.
+    asks = evidence.section == "question" or (evidence.section == "decision" and focus.text.endswith("?"))
+    after = [said for said in evidence.support if asks or _says_more(said)]
     return _line(evidence, quote([*before, focus, *after]), [*before, focus, *evidence.support])
 
 
@@ -143,10 +162,12 @@ def _sources(text: str, evidence: Evidence) -> list[Sentence]:
 
 
 def _line(evidence: Evidence, text: str, cited: Sequence[Sentence]) -> Line:
+    # The name that a request ends with is whom it was put to, and no part of the task.
+    called = name_pattern(short_names([evidence.owner] if evidence.owner else []))
     return Line(
         id=evidence.id,
         section=evidence.section,
-        text=text,
+        text=re.sub(rf", {called}\.$", ".", text),
         turns=turns_of(cited),
         owner=evidence.owner,
         due=evidence.due,

@@ -31,6 +31,8 @@ _TRAILING_OFF = re.compile(r"(?:, (?:and|but|so|or|yeah)\b(?: (?:so|yeah|then))?
 _BOUNDARY = re.compile(
     r"(?<=[.?!])(?<!\b[A-Z]\.)(?<!\b[DM]r\.)(?<!\bMs\.)(?<!\bMrs\.)(?<!\bSt\.)(?<!\bHon\.)(?<!\.\.\.)"
     r"\s+(?![a-z])|(?<=[。？！।])\s*"
+    # One sentence may hand out two tasks.
+    r"|(?<=,) (?=and [A-Z][a-z]+(?:'ll| will|(?:'s| is) going to) )"
 )
 _CLAUSE = re.compile(r"(?<=[,;:，、])\s*(?=(?:and|but|so|because)\b)|(?<=[;，])")
 

@@ -60,7 +60,8 @@ def _as_said(title: str, said: Sequence[Sentence]) -> tuple[str, Sentence] | Non
 def is_bare(line: Line, evidence: Evidence) -> bool:
     """Whether it is an undated task that quotes an "it" which nothing explains."""
     alone = "“" in line.text and line.turns == list(evidence.focus.turns) and line.text.count(". ") == 0
-    return line.section == "action" and not line.due and alone and has_pronoun_object(evidence.focus)
+    vague = has_pronoun_object(evidence.focus) and len(stems(evidence.focus.gist)) < 5
+    return line.section == "action" and not line.due and alone and vague
 
 
 def subject_of_line(line: Line) -> str | None:

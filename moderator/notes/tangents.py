@@ -3,13 +3,12 @@
 from moderator.meeting import Meeting
 from moderator.notes.likeness import likeness
 from moderator.notes.prompt import claim_of
-from moderator.notes.revisions import MOST_COMPARED, time_of
+from moderator.notes.revisions import MOST_COMPARED, RELATED, time_of
 from moderator.notes.words import stems
 
 # A tangent's edges are uncertain. A decision often comes just before one, and a note there is seldom missed.
 OUTCOME_MARGIN = 15.0
 NOTE_MARGIN = -7.0
-RELATED = 0.35
 FAMILIAR_SHARE = 0.75
 REMEMBERED = 1800.0
 

@@ -30,6 +30,8 @@ _TASK = re.compile(
     re.I,
 )
 _NEED_THEN_PROMISE = re.compile(r".*\b(?:needs?|ha(?:s|ve)|got) to .*, so (?=I(?:'ll| will) )")
+_UNCERTAIN = re.compile(r"\b(?:if|would|suppose|imagine)\b|\?", re.I)
+_ASKS = re.compile(r"\b(?:can|could|would|will) you\b", re.I)
 _WANTS = re.compile(r"(?:I|we)(?:'d| would)? (?:need|want|like) (?!you|some(?:one|body))", re.I)
 # Work that outlasts a meeting. Any other verb needs a date, a yes, or a classifier that is sure.
 _ERRANDS = word_set("""
@@ -50,6 +52,7 @@ _ERRAND_PHRASES = re.compile(
 _HANDS_OVER = re.compile(
     r"\b(?:that|this|it)(?: one)?(?:'s| is) (?:yours|(?:one )?(?:for|on|with) you)\b", re.I
 )
+_PAST = re.compile(r"\b(?:was|were|did|had|went|came|last|ago|(?:I|we|it|that|this|they) \w+[^e]ed)\b", re.I)
 # What people say around a date without naming any new work.
 _MERELY_WHEN = frozenset(
     stems("answer ready done rush hurry huge latest ideally able try aim sorted finished update back fine")
@@ -93,15 +96,27 @@ def _is_errand(task: str) -> bool:
 
 
 def promises(sentence: Sentence) -> bool:
-    """An errand with a date, which counts however the rest of the sentence rambles."""
+    """A task with a date, which counts however the rest of the sentence rambles."""
     found = _TASK.search(sentence.gist)
-    return bool(
-        found
-        and re.search(r"\b(?:I|[Ww]e)(?:'ll| will)\b|[Ll]et me", sentence.gist[: found.start("task")])
-        and _is_errand(found["task"])
-        and due_in(sentence.text)
-        and not re.search(r"\b(?:if|would|suppose|imagine)\b|\?", sentence.text, re.I)
-    )
+    if not (found and due_in(sentence.text)) or _UNCERTAIN.search(sentence.text):
+        return False
+    task, before = found["task"], sentence.gist[: found.start("task")]
+    if _is_errand(task):
+        return bool(re.search(r"\b(?:I|[Ww]e)(?:'ll| will)\b|[Ll]et me", before))
+    return bool(re.search(r"\bI(?:'ll| will) $", before)) and not _IN_THE_ROOM.match(_bare(task))
+
+
+def is_granted(sentences: Sequence[Sentence], index: int) -> bool:
+    """Whether an errand is asked of someone, who at once says yes."""
+    request, found = sentences[index], _TASK.search(sentences[index].gist)
+    if not (found and _ASKS.search(request.gist[: found.start("task")]) and _is_errand(found["task"])):
+        return False
+    answers = (reply for reply in sentences[index + 1 : index + 2] if reply.speaker != request.speaker)
+    return any(tagger().move(reply) in (Move.AGREE, Move.COMMIT) for reply in answers)
+
+
+def is_volunteering(sentence: Sentence) -> bool:
+    return bool(_VOLUNTEERS.match(sentence.gist))
 
 
 def is_for_later(action: Evidence, sure: bool) -> bool:
@@ -114,11 +129,14 @@ def is_for_later(action: Evidence, sure: bool) -> bool:
     if not (form := _TASK.search(text)):
         if _WANTS.match(text):
             return False
-        asked = action.support and tagger().move(action.focus) == Move.REQUEST
+        named = action.owner and person_given_task(text, [action.owner]) == action.owner
+        move = tagger().move(action.focus)
+        asked = action.support and (move == Move.REQUEST or (named and move == Move.ASSIGN))
+        accepted = sure or (named and any(tagger().move(reply) != Move.NOD for reply in action.support))
         personal = re.search(r"\b(?:I|me|we|you)\b", text, re.I) or action.owner != action.focus.speaker
-        return bool(personal and not _IN_THE_ROOM.match(text) and (dated or (sure and asked)))
+        return bool(personal and not _IN_THE_ROOM.match(text) and (dated or (asked and accepted)))
     task, bare = form["task"], _bare(form["task"])
-    if not dated and not _ERRAND_PHRASES.match(bare) and (_IN_THE_ROOM.match(bare) or is_housekeeping(task)):
+    if re.match("need (?!to )", bare) or (not dated and _is_for_now(bare)):
         return False
     if action.due:
         return True
@@ -128,6 +146,12 @@ def is_for_later(action: Evidence, sure: bool) -> bool:
     if _is_errand(task):
         return bool(action.owner or _ANYBODY.search(text) or full)
     return bool(full and (action.owner == action.focus.speaker or action.support or _ANYBODY.search(text)))
+
+
+def _is_for_now(task: str) -> bool:
+    # In "go through the list and chase them", it is the last part that tells.
+    last = task.rpartition(" and ")[2].removeprefix("I'll ")
+    return bool(_IN_THE_ROOM.match(task) or is_housekeeping(last)) and not _ERRAND_PHRASES.match(task)
 
 
 def _lost_its_object(task: str, action: Evidence) -> bool:
@@ -152,6 +176,7 @@ def task_wording(sentence: Sentence) -> str | None:
 
 def _worded(task: str) -> str | None:
     task = re.sub(r"^(?:(?:also|just|then|please),? )+|,? please(?=\W*$)", "", first_clauses(task))
+    task = re.sub(r",? and (?:let you (?:all )?know|get back to you)(?=\W*$)", "", task)
     unclear = re.match(r"(?:\S+ ){1,3}(?:it|them|that|those|this|him|her)\b", task) or re.search(
         r"\b(?:you|your|I|me)\b|…|—", task
     )
@@ -161,11 +186,11 @@ def _worded(task: str) -> str | None:
 def volunteered(sentences: Sequence[Sentence], index: int) -> Evidence | None:
     """For a bare "I can": the task that was just offered to anybody."""
     reply = sentences[index]
-    if not _VOLUNTEERS.match(reply.gist):
+    if not is_volunteering(reply):
         return None
     for call in reversed(sentences[max(0, index - 2) : index]):
         found = _CALL_FOR_HELP.search(tidied(call.gist))
-        if found and call.speaker != reply.speaker and _is_errand(found[1]):
+        if found and call.speaker != reply.speaker and (_is_errand(found[1]) or not _is_for_now(found[1])):
             when = _date_given(sentences[index + 1 : index + 3], call, (reply.speaker, call.speaker))
             due = due_in(call.text) or (due_in(when.text) if when else None)
             evidence = Evidence("action", reply, (), (call, when) if when else (call,), reply.speaker, due)
@@ -196,7 +221,7 @@ def action_at(sentences: Sequence[Sentence], index: int, speakers: Collection[st
     ):
         named = None
     support = []
-    offered = move == Move.COMMIT or focus.gist.startswith("Let me ")
+    offered = move == Move.COMMIT or re.match("Let me |I'll |I will |I'm going to ", focus.gist)
     own = re.search(r"\b(?:I|me|my)\b", focus.text, re.I)
     if offered and (own or not (named in speakers or re.search(r"\byou\b", focus.text, re.I))):
         owner: str | None = focus.speaker
@@ -223,7 +248,10 @@ def _date_given(
 ) -> Sentence | None:
     """What one of `people` goes on to say that gives `task` a date, and no more."""
     dated = (later for later in following if later.speaker in people and due_in(later.text))
-    return next((later for later in dated if adds_little(later, task)), None)
+    dated = (
+        later for later in dated if not re.search(r"\bwe (?:can|could|should|will)\b|we'll", later.text, re.I)
+    )
+    return next((later for later in dated if adds_little(later, task) and not _PAST.search(later.text)), None)
 
 
 def _due_of(text: str) -> str | None:
@@ -238,10 +266,10 @@ def _due_of(text: str) -> str | None:
 
 def _takes_it_on(task: Sentence, reply: Sentence, move: Move) -> bool:
     """A "yeah" accepts what was put to "you", but not what was put to anybody or said of a third person."""
-    if _VOLUNTEERS.match(reply.gist) or (tagger().move(reply) == Move.COMMIT and adds_little(reply, task)):
+    if is_volunteering(reply) or (tagger().move(reply) == Move.COMMIT and adds_little(reply, task)):
         return True
     to_you = move == Move.REQUEST or re.search(r"\byou\b", task.text, re.I)
-    return bool(to_you) and not _ANYBODY.search(task.text)
+    return bool(_ASKS.search(task.text) or (to_you and not _ANYBODY.search(task.text)))
 
 
 def adds_little(later: Sentence, focus: Sentence) -> bool:

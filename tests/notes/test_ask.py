@@ -105,3 +105,9 @@ def test_a_broad_question_gets_an_account_in_reported_speech(without_notes):
     assert answer.text.startswith("The group discussed the greenhouse heater. ")
     assert "Theo Brandt said that the greenhouse heater failed twice" in answer.text and 3 in answer.turns
     assert "Harriet" not in ask(without_notes, "What did they say about Harriet's greenhouse heater?").text
+
+
+def test_a_question_of_fact_is_answered_first_with_the_decision_that_stands(garden):
+    answer = ask(garden.meeting, "When is the plant sale?")
+    assert answer.text.startswith(garden.lines("decision")[-1].text)
+    assert "hold the plant sale on Saturday" not in answer.text and len(answer.turns) <= 8

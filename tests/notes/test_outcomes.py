@@ -163,3 +163,34 @@ def test_a_decision_put_as_a_fact_keeps_all_its_clauses():
 def test_a_task_spread_over_several_sentences_is_one_line(script, owner, due, words):
     (action,) = Run().feed(*events_of(script, seconds=4)).close().lines("action")
     assert (action.owner, action.due) == (owner, due) and words in action.text
+
+
+@pytest.mark.parametrize(
+    ("script", "decided"),
+    [
+        ("Ana: So we can cancel the marquee.\nBen: Agreed.", True),
+        ("Ana: The shed has to be pulled down.\nAna: Any objections?\nBen: No objection.", True),
+        ("Ben: The hall is free at six.\nAna: Then we rehearse on Tuesday evenings.\nBen: Okay.", True),
+        ("Ana: We could cancel the marquee.\nBen: No, that's not going to work.\nCy: Agreed.", False),
+        ("Ana: Shall we do the marquee first?\nBen: Sounds good.", False),
+    ],
+)
+def test_the_answers_tell_whether_it_was_a_decision(script, decided):
+    assert [evidence.section for evidence in outcomes(script)] == ["decision"] * decided
+
+
+def test_a_decision_gives_way_when_a_difficulty_leads_to_another_on_the_same_matter():
+    script = """
+Ana: Okay, the concert goes in the main hall.
+Ben: Agreed.
+Cy: Slight problem, the main hall is being painted that week.
+Ana: Okay, so the concert goes in the chapel.
+Ben: Agreed.
+"""
+    assert texts(script, "decision") == ["The group agreed that the concert goes in the chapel."]
+
+
+def test_one_sentence_can_give_two_people_a_task_each():
+    script = "Ben: Hi.\nAna: I'm going to order the trophies, and Ben will book the referee tomorrow."
+    run = Run().feed(*events_of(script, seconds=4)).close()
+    assert [(line.owner, line.due) for line in run.lines("action")] == [("Ana", None), ("Ben", "tomorrow")]
