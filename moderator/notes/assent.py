@@ -25,12 +25,17 @@ _AGREES = re.compile(
     r"|(?:good|great) (?:idea|call|plan)|do (?:it|that)|go for (?:it|that)|definitely|deal)\W*$",
     re.I,
 )
-_THEN_WE = re.compile(r"(?:(?:okay|ok|right|all ?right|fine|well|so),? )?(?:then|in that case),? we\b", re.I)
+_THEN_WE = re.compile(
+    r"(?:(?:okay|ok|right|all ?right|fine|well|so|oh),? )?(?:then|in that case),? we\b", re.I
+)
 _TAKES_UP = re.compile(r"(?:yeah|yes|okay|ok|fine|sure|all ?right),? let's ", re.I)
 _RETRACTS = re.compile(
     r"\b(?:change of plan|(?:forget|scrap|scratch|ignore) (?:that|what)\b|take (?:that|it) back)", re.I
 )
-_RUNNING_ORDER = re.compile(r"\b(?:first|next|now|later)\W*$|\bthe (?:\w+ )?(?:bit|item|topic|poll)\b", re.I)
+_RUNNING_ORDER = re.compile(
+    r"\b(?:first|next|now|later)\W*$|\bdo (?:it|that|this) now|\bthe (?:\w+ )?(?:bit|items?|topics?|poll)\b",
+    re.I,
+)
 _ANY_OBJECTION = re.compile(r"any(?:one|body)? (?:objections?|against|opposed|disagree)\b.{0,12}\?", re.I)
 
 
@@ -42,6 +47,10 @@ def replies(sentences: Sequence[Sentence], index: int) -> list[Sentence]:
         return later.speaker == sentences[index].speaker or not (new_matter or is_volunteering(later))
 
     return list(takewhile(answers, sentences[index + 1 : index + 1 + LOOK_AHEAD]))
+
+
+def is_bare_answer(reply: Sentence) -> bool:
+    return len(stems(reply.gist)) < 3 or tagger().move(reply) in ASSENT
 
 
 def is_turned_down(sentences: Sequence[Sentence], index: int) -> bool:
@@ -65,7 +74,7 @@ def _is_ratified(sentences: Sequence[Sentence], index: int) -> bool:
     """Whether it is a course of action that is answered with more than a "yeah"."""
     idea, following = sentences[index], replies(sentences, index)
     # The answers are to the last thing of substance that was said.
-    direct = list(takewhile(lambda reply: len(stems(reply.gist)) <= 3, following))
+    direct = list(takewhile(is_bare_answer, following))
     moves = [tagger().move(reply) for reply in direct]
     if len(stems(idea.gist)) < 2 or Move.REJECT in moves or Move.DEFER in moves:
         return False

@@ -40,6 +40,10 @@ _CLAUSE_END = re.compile(r"[,;…—] ?| (?:but|so|because|which|if|when) ")
 _REPORT = re.compile(r"^\W*(?:\w+ ){0,2}?(?:that) |^\W*(?:said|explained|reported) ")
 # A note reports what was said: it must not read as a task, nor keep the "you" of a question.
 _PROMISE = re.compile(r"will |would |asked (?!whether|if|about|how|what|why|wh)|asked .*\byou\b")
+_TO_SOMEONE = re.compile(
+    r"\b(call|ring|phone|ask|tell|e-?mail|chase|(?:give|offer|pay)(?= \w+ an? )) (?:them|him|her)\b"
+)
+_PRONOUN = re.compile(r"\b(?:it|them|they|their|that|th[eo]se|this|one|he|she|him|his|her|there)\b", re.I)
 _UNRESOLVED = re.compile(
     r"^(?:to |that )?(?:\w+ ){1,3}(?:it|them|that|this|those)"
     r"(?:\W*$| (?:to|by|on|in|up|out|over|for|and|with|today|tomorrow|before|after|again)\b)"
@@ -88,7 +92,7 @@ def _faults(line: str, evidence: Evidence, cited: Sequence[Sentence]) -> Iterato
     if evidence.due and (due := due_in(claim)) and not set(stems(due)) & set(stems(evidence.due)):
         yield "date"
     # Whom "them" stands for in "I'll ring them" cannot be told from the words, and a guess is often wrong.
-    contact = re.search(r"\b(call|ring|phone|ask|tell|e-?mail|chase) (?:them|him|her)\b", evidence.focus.text)
+    contact = _TO_SOMEONE.search(evidence.focus.text)
     if contact and f"{contact[1]} " in claim and contact[0] not in claim:
         yield "person"
     if _wrong_person(claim, evidence, content, f"{said} {speakers}"):
@@ -96,6 +100,8 @@ def _faults(line: str, evidence: Evidence, cited: Sequence[Sentence]) -> Iterato
     if not set(content) <= set(stems(f"{said} {speakers}")):
         yield "object"
     if _spliced(content, evidence.focus.gist) or (evidence.section == "note" and _shuffled(content, said)):
+        yield "object"
+    if evidence.section != "note" and not new_date and _borrows_too_much(content, evidence):
         yield "object"
     if evidence.section == "decision" and _fused(claim, evidence.focus.gist):
         yield "object"
@@ -135,6 +141,13 @@ def _spliced(content: list[str], focus: str) -> bool:
         if clause.intersection(content).difference(*(other for other in clauses if other is not clause))
     ]
     return len(used) > 1 and min(used) < LEAST_OF_A_CLAUSE
+
+
+def _borrows_too_much(content: list[str], evidence: Evidence) -> bool:
+    """Context is there to say what a pronoun stands for, so each pronoun may take one phrase from it."""
+    own = {word for said in (evidence.focus, *evidence.support) for word in stems(said.text)}
+    phrases = sum(borrowed for borrowed, _ in groupby(word not in own for word in content))
+    return phrases > max(1, len(_PRONOUN.findall(evidence.focus.text)))
 
 
 def _fused(claim: str, focus: str) -> bool:
@@ -191,7 +204,7 @@ def _wrong_person(claim: str, evidence: Evidence, content: list[str], said: str)
         return True
     # Nobody knows who "I" is in minutes, nor whether a speaker is "he" or "she".
     pronouns = {word.partition("'")[0] for word in words(claim)}
-    if pronouns & {"i", "me", "my"} or (pronouns & {"he", "she", "his", "her", "him"}) - {
+    if pronouns & {"i", "me", "my", "mine"} or (pronouns & {"he", "she", "his", "her", "him"}) - {
         w.partition("'")[0] for w in spoken
     }:
         return True

@@ -56,7 +56,8 @@ _GARBLED = re.compile(
     r"|You|There|To|For|In|Is|What)\b"
 )
 _HOUSEKEEPING = re.compile(
-    r"\b(?:agenda|slides?|screen|queue|the chat|is next|(?:on|in|of|for) (?:this|the|today's) (?:call"
+    r"\b(?:agenda|slides?|screen|queue|the chat|is next|next is"
+    r"|(?:on|in|of|for) (?:this|the|today's) (?:call"
     r"|presentation|talk)|thanks?|hello|welcome|congrat\w+|next (?:up|item|topic)|move on|(?:talk|chat"
     r"|speak)(?:ing)? (?:\w+,? ){0,3}about|discuss (?:this|that|it)|go (?:through|over)|(?:hand"
     r"|turn) (?:it )?over|hear me|my name|look(?:ing)? forward|note.?tak\w+|(?:any|more|other) (?:questions"

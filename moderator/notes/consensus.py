@@ -18,7 +18,7 @@ MOST_MATTER_WORDS = 40
 _MOTION = (
     r"(?:\bI(?:'d| would)?(?: like to)? move|^move|(?:make|making) a motion|^(?:the )?motion(?: is)?)"
     r"(?! to (?:the|my|our|an?|next|item|(?-i:[A-Z]\w*))\b| that (?:to|into|up|over|back|out)\b)"
-    r"(?: that we|(?= to | that ))"
+    r"(?:(?: that)? we\b|(?= to | that ))"
 )
 _CONSENT = r"(?:consensus|agreement|approval)"
 _DISSENT = r"(?:objections?|opposition|blockers|disagreement)"
@@ -30,8 +30,9 @@ _CLOSES = re.compile(
     rf"{_LEAD_IN}(?:(?:hearing|seeing) (?:none|no {_DISSENT})|(?:there (?:are|is) )?no {_DISSENT}\W*$"
     rf"|(?:I(?:'m| am) )?not (?:hearing|seeing) any {_DISSENT}|I (?:don't|do not) (?:hear|see) any {_DISSENT}"
     rf"|(?:we|you)(?: have|'ve got) {_CONSENT}|we(?:'re| are) (?:all )?(?:agreed|decided)|we can conclude"
-    r"|(?:the |that )?motion (?:carries|passes|(?:is )?(?:carried|adopted|passed))|so ordered|aye\W*$"
-    r"|(?:(?:that|it)(?:'s| is)? )?(?:passes|carries|carried|passed|adopted)(?:,? (?:unanimously|(?:by )?\w+"
+    r"|(?:the |that )?motion (?:carries|passes|(?:is )?(?:carried|adopted|passed|approved))|so ordered"
+    r"|aye\W*$|(?:(?:that|it)(?:'s| is)? )?(?:passes|carries|carried|passed"
+    r"|adopted)(?:,? (?:unanimously|(?:by )?\w+"
     r"(?: votes)? (?:to|for|in favou?r) [\w ]+))?\W*$"
     r"|the ayes have it|(?:(?:that|it)(?:'s| is) (?:agreed|settled|decided|approved)"
     r"|approved)(?: then)?\W*$"
@@ -55,7 +56,8 @@ _POLLS = re.compile(
 _MATTER = r"(?:(?P<link>to|that|on|for) )?(?P<matter>.+)"
 _RULING = re.compile(
     rf"{_LEAD_IN}(?:we(?:'ve| have|'re| are)? (?:all )?(?:decided|agreed)(?= (?:to|on|that) )"
-    r"|(?:the|our) decision is|(?:let's|we(?:'ll| will|'re going to| are going to))"
+    r"|we (?:all )?agree(?= to )|(?:the|our) decision is"
+    r"|(?:let's|we(?:'ll| will|'re going to| are going to))"
     rf"(?= (?:go|move forward|go ahead|proceed|stick) with )|we have {_CONSENT}(?= (?:to|on|for"
     rf"|that) )) {_MATTER}",
     re.I,
@@ -81,7 +83,8 @@ _CALL = re.compile(
     re.I,
 )
 _PROPOSAL = re.compile(
-    r"(?:^|, |\b(?:so|and|think|maybe|then) )(?:I(?:'d| would)? (?:propose|suggest|say|vote)(?: that)? we"
+    r"(?:^|, |\b(?:so|and|think|maybe|then|whether) )(?:I(?:'d| would)? (?:propose|suggest|say"
+    r"|vote)(?: that)? we"
     r"|let's|we should|(?:shall|should|can|could|why don't|how about|what if) we(?: just| at least)?"
     r"|(?:my|the) (?:proposal|recommendation|suggestion|(?:\w+ ){1,2}thing) (?:is|would be)|we'd like(?= to)"
     rf"|^we(?:'ll| will|'re going to| are going to)) {_MATTER}",
@@ -195,8 +198,10 @@ def _worded(sentence: Sentence, form: re.Pattern[str]) -> str | None:
         r"|(?:do |go with )?(?:that\b|(?:this|those|these)\W*$)",
         matter,
     )
+    # A choice that is offered has not been made.
     if (
         vague
+        or (sentence.text.endswith("?") and " or " in matter)
         or is_garbled(matter)
         or not stems(matter)
         or length(matter) > MOST_MATTER_WORDS

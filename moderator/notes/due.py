@@ -41,7 +41,7 @@ _DEADLINE = re.compile(
 )
 # A weekday with nothing before it is a date only at the end of a clause; elsewhere it is a thing's name.
 _DATE = re.compile(
-    rf"(?<!last )\b(?:(?:(?:first thing|early|later|on|for|at) )+(?:{_END}|{_DAY})|{_END}"
+    rf"(?<!last )\b(?:(?:(?:first thing|early|later|on|(?:for|at)(?! on)) )+(?:{_END}|{_DAY})|{_END}"
     rf"|(?!{_WEEKDAY}){_DAY}|(?<!the )(?<!and ){_DAY}(?=\s*(?:[,.?!;]|$|'s (?:fine|good|ok)))"
     rf"|on {_BARE_DATE}|first thing|over the weekend|(?:for|at|on) (?:the|our) next (?:meeting|call)"
     r"|(?:(?:straight|right) )?after (?:lunch|(?:the|this) (?:call|meeting)|this(?=[,.]| and)))"

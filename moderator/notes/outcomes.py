@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from itertools import takewhile
 
-from moderator.notes.assent import ASSENT, is_taken_up, is_turned_down, replies
+from moderator.notes.assent import ASSENT, is_bare_answer, is_taken_up, is_turned_down, replies
 from moderator.notes.consensus import (
     calls_for_consensus,
     carried,
@@ -31,6 +32,8 @@ from moderator.notes.words import stems
 # A wrong decision in the minutes does more harm than a wrong task, which its owner will query.
 LIKELY = {"decision": 0.8, "action": 0.6, "question": 0.6}
 SURE = 0.9
+_SECONDS = re.compile(r"(?:I(?:'ll)? )?second(?:ed| that| it)?\W*$", re.I)
+_WE_ACT = re.compile(r"\b(?:we(?! (?:can|could|had|need|were)\b)|us|let's)\b", re.I)
 _OURS = re.compile(r"\b(?:we|us|let's)\b", re.I)
 _CONCLUDES = re.compile(r"(?:okay|ok|so|then|right|all ?right|good|fine|great|decision|final)\b", re.I)
 _ONLY_NEWS = re.compile(
@@ -135,8 +138,9 @@ def _decision(sentences: Sequence[Sentence], index: int) -> Evidence | None:
     if not announced and (is_opposed(sentences, index) or is_turned_down(sentences, index)):
         return None
     if announced:
-        answered = any(later in assent for later in following[:3])
-        stands = bool(ours or answered or polled or _CONCLUDES.match(sentence.text))
+        direct = takewhile(is_bare_answer, following[:3])
+        answered = any(later in assent for later in direct)
+        stands = bool(_WE_ACT.search(sentence.text) or answered or polled or _CONCLUDES.match(sentence.text))
     elif move in (Move.PROPOSE, Move.POLL, Move.DECIDE, Move.REVERSE):
         stands = bool(assent or ours)
     else:
@@ -145,7 +149,9 @@ def _decision(sentences: Sequence[Sentence], index: int) -> Evidence | None:
 
 
 def _assent(sentences: Sequence[Sentence], index: int) -> list[Sentence]:
-    return [reply for reply in replies(sentences, index) if tagger().move(reply) in ASSENT]
+    """A second only puts a motion to the vote."""
+    yeses = (reply for reply in replies(sentences, index) if tagger().move(reply) in ASSENT)
+    return [reply for reply in yeses if not _SECONDS.match(reply.gist)]
 
 
 def _left_open(sentence: Sentence, following: Sequence[Sentence]) -> Sentence | None:

@@ -23,7 +23,7 @@ SAME_BREATH = 45.0
 RELATED = 0.35
 _IN_PLACE_OF = re.compile(
     r"\b(?:instead\b(?! of)|after all|make that\b|forget|scrap|scratch|revers\w+|change of plan)"
-    r"|^no, (?:okay|ok|wait|actually|fine),",
+    r"|^no, (?:okay|ok|wait|actually|fine),|^(?:oh|ah), (?:well, )?(?:in that case|then)|^okay, make it ",
     re.I,
 )
 _CHALLENGES = re.compile(

@@ -100,8 +100,8 @@ class Scribe:
         if evidence.context and (date := amended_date(evidence.focus.text)):
             first = evidence.context[-1]
             evidence = replace(evidence, focus=replace(first, text=redated(first.text, date)), context=())
-        # Shown "legal hasn't said", the writer would make legal the subject of the question.
-        prompt = Prompt(replace(evidence, support=()) if evidence.section == "question" else evidence)
+        # Only a task takes words from its replies. Shown "legal hasn't said", the writer would use "legal".
+        prompt = Prompt(evidence if evidence.section == "action" else replace(evidence, support=()))
         written = seq2seq(self._writer).generate(prompt.text, prompt.opening)
         if not written or not written.startswith(prompt.opening):
             return None

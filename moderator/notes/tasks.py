@@ -46,19 +46,25 @@ _ERRANDS = word_set("""
 _ERRAND_PHRASES = re.compile(
     r"let (?!me |you |us )(?:\S+ ){1,4}know|(?:drop|give) (?:\S+ ){1,3}an? (?:line|note|ring|call|nudge)"
     r"|(?:speak|talk) (?:to|with) (?!you|that|this|it\b)|have a word|(?:look|dig) into|come up with"
-    r"|get (?:in touch|hold of|back to (?!th))|tell (?:the |(?-i:[A-Z]))|loop in|touch base",
+    r"|get (?:in touch|hold of|back to (?!th))|tell (?!you|us|me)|loop in|touch base",
     re.I,
 )
 _HANDS_OVER = re.compile(
     r"\b(?:that|this|it)(?: one)?(?:'s| is) (?:yours|(?:one )?(?:for|on|with) you)\b", re.I
 )
-_PAST = re.compile(r"\b(?:was|were|did|had|went|came|last|ago|(?:I|we|it|that|this|they) \w+[^e]ed)\b", re.I)
+# The date of something past, of the group's own plan, or of the next meeting.
+_ANOTHER_DATE = re.compile(
+    r"\b(?:was|were|did|had|went|came|last|ago|(?:I|we|it|that|this|they) \w+[^e]ed"
+    r"|we(?: can| could| should| will|'ll)|same time|see you)\b",
+    re.I,
+)
 # What people say around a date without naming any new work.
 _MERELY_WHEN = frozenset(
     stems("answer ready done rush hurry huge latest ideally able try aim sorted finished update back fine")
 )
 _IN_THE_ROOM = re.compile(
-    r"(?:start|begin|present|show|explain|read|say|tell you|stop|skip|act|postpone|see|be(?! \w+ing)|let|hope"
+    r"(?:start|begin|present|show|explain|read|say|tell you|stop|skip|act|postpone"
+    r"|see(?! if| wh)|be(?! \w+ing)|let|hope"
     r"|think|leave|continue|move on|close|wait|assume|repeat|admit|agree|come back|get (?:to|back to th)|draw"
     r"|rub|invite \w+ to (?:discuss|speak|talk)|(?:take|make) (?:the |some )?(?:notes|minutes)|give (?:an|a"
     r" quick) (?:update|overview)|recap|not)\b|.*\b(?:right now|while we|this meeting|before we start"
@@ -150,7 +156,7 @@ def is_for_later(action: Evidence, sure: bool) -> bool:
 
 def _is_for_now(task: str) -> bool:
     # In "go through the list and chase them", it is the last part that tells.
-    last = task.rpartition(" and ")[2].removeprefix("I'll ")
+    last = task.rpartition(" and ")[2].replace("I'll ", "")
     return bool(_IN_THE_ROOM.match(task) or is_housekeeping(last)) and not _ERRAND_PHRASES.match(task)
 
 
@@ -223,7 +229,8 @@ def action_at(sentences: Sequence[Sentence], index: int, speakers: Collection[st
     support = []
     offered = move == Move.COMMIT or re.match("Let me |I'll |I will |I'm going to ", focus.gist)
     own = re.search(r"\b(?:I|me|my)\b", focus.text, re.I)
-    if offered and (own or not (named in speakers or re.search(r"\byou\b", focus.text, re.I))):
+    theirs = named in speakers or (named and re.match(rf"{re.escape(named)} will ", focus.gist))
+    if offered and (own or not (theirs or re.search(r"\byou\b", focus.text, re.I))):
         owner: str | None = focus.speaker
     else:
         replies = (later for later in following if later.speaker != focus.speaker)
@@ -248,10 +255,8 @@ def _date_given(
 ) -> Sentence | None:
     """What one of `people` goes on to say that gives `task` a date, and no more."""
     dated = (later for later in following if later.speaker in people and due_in(later.text))
-    dated = (
-        later for later in dated if not re.search(r"\bwe (?:can|could|should|will)\b|we'll", later.text, re.I)
-    )
-    return next((later for later in dated if adds_little(later, task) and not _PAST.search(later.text)), None)
+    bare = (later for later in dated if adds_little(later, task) and not _ANOTHER_DATE.search(later.text))
+    return next(bare, None)
 
 
 def _due_of(text: str) -> str | None:

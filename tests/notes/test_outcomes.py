@@ -42,6 +42,7 @@ def test_a_call_that_is_not_carried_is_no_decision(ending):
     ("said", "decided"),
     [
         ("We agreed to lease the smaller van.", True),
+        ("We agree to lease the smaller van.", True),
         ("In that case, we'll go with the smaller van.", True),
         ("We agreed to lease the smaller van last year.", False),
     ],
