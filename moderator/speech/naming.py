@@ -1,5 +1,6 @@
 """Joins the names that a call's platform gives to the voices that we tell apart."""
 
+import json
 from collections import defaultdict
 
 # The platform is believed when one name held this much of a turn, and this many times more than the next.
@@ -12,8 +13,16 @@ LOYALTY = 0.8
 
 class Namer:
     def __init__(self) -> None:
-        self._seconds: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+        self._seconds: dict[str, dict[str, float]] = defaultdict(dict)
         self._voices_behind: dict[str, list[str]] = defaultdict(list)
+
+    def state(self) -> str:
+        return json.dumps([self._seconds, self._voices_behind])
+
+    def restore(self, saved: str) -> None:
+        seconds, voices_behind = json.loads(saved)
+        self._seconds.update(seconds)
+        self._voices_behind.update(voices_behind)
 
     def name(self, voice: str, talkers: dict[str, float], seconds: float) -> str:
         """`voice` is the speaker tracker's label, and `talkers` the share of the turn that each name held."""
@@ -21,7 +30,7 @@ class Namer:
         first, second, *_ = [*sorted(talkers.values(), reverse=True), 0.0, 0.0]
         if first >= LEAST_SHARE and first >= LEAD * second:
             name = max(talkers, key=talkers.__getitem__)
-            heard_as[name] += seconds
+            heard_as[name] = heard_as.get(name, 0.0) + seconds
         elif heard_as:
             name = max(heard_as, key=lambda name: heard_as[name] * (0.1 + talkers.get(name, 0.0)))
         elif first >= LEAST_SHARE:

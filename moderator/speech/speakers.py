@@ -5,7 +5,8 @@ of one voice lie, in this room and with this model, and every distance is measur
 """
 
 from collections import deque
-from pathlib import Path
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
@@ -24,6 +25,8 @@ SURELY_NEW = 1.0
 HINT = 0.3
 # Two known voices that come within this share of that limit are one person.
 REUNITE = 0.85
+# They seem this much further apart for each time, up to twice, that segmentation heard them as two.
+HEARD_APART = 0.1
 SECONDS_TO_FOUND = 1.0
 # With --speakers, a new voice is this much easier to accept below that number, and harder beyond it.
 EXPECTED, UNEXPECTED = 0.75, 1.8
@@ -37,6 +40,7 @@ class SpeakerTracker:
         self._seconds: list[float] = []
         # One person can be several known voices, under one label.
         self._labels: list[int] = []
+        self._heard_apart = np.zeros((0, 0), np.float32)
         self._noise: deque[float] = deque(maxlen=200)
         self._recent: deque[tuple[int, int]] = deque(maxlen=16)
 
@@ -54,29 +58,26 @@ class SpeakerTracker:
             speaker = self._choose(voice, seconds, hints, may_be_new=trusted)
             # Before any calibration a match is a guess, and learning from it could blend two voices.
             if trusted and (self._noise or not self._sums):
-                self._learn(speaker, voice, seconds)
+                self._learn(speaker, voice, seconds, hints)
         self._recent.append((utterance.number, speaker))
         return f"Speaker {self._first_number + (self._labels[speaker] if self._labels else 0)}"
 
-    def save(self, path: Path) -> None:
-        draft = path.with_suffix(".new.npz")
-        draft.touch(mode=0o600)
-        np.savez(
-            draft,
-            sums=self._sums,
-            seconds=self._seconds,
-            labels=self._labels,
-            noise=self._noise,
-            first=self._first_number,
-        )
-        draft.replace(path)
+    def state(self) -> dict[str, Any]:
+        return {
+            "sums": self._sums,
+            "seconds": self._seconds,
+            "labels": self._labels,
+            "apart": self._heard_apart,
+            "noise": self._noise,
+            "first": self._first_number,
+        }
 
-    def restore(self, path: Path) -> None:
-        with np.load(path) as saved:
-            self._sums, self._seconds = list(saved["sums"]), saved["seconds"].tolist()
-            self._labels = saved["labels"].tolist()
-            self._noise.extend(saved["noise"].tolist())
-            self._first_number = int(saved["first"])
+    def restore(self, saved: Mapping[str, Any]) -> None:
+        self._sums, self._seconds = list(saved["sums"]), saved["seconds"].tolist()
+        self._labels = saved["labels"].tolist()
+        self._heard_apart = saved.get("apart", np.zeros((len(self._sums),) * 2, np.float32))
+        self._noise.extend(saved["noise"].tolist())
+        self._first_number = int(saved["first"])
 
     def _hints(self, utterance: Utterance) -> Vectors:
         hints = np.zeros(max(1, len(self._sums)), np.float32)
@@ -125,7 +126,8 @@ class SpeakerTracker:
         """A voice that was taken for two people goes on under the label it has had longer."""
         if not self._noise:
             return
-        close = np.flatnonzero(self._gaps()[speaker] < REUNITE * self._limit())
+        gaps = self._gaps()[speaker] + HEARD_APART * np.clip(self._heard_apart[speaker], 0, 2)
+        close = np.flatnonzero(gaps < REUNITE * self._limit())
         twins = {self._labels[voice] for voice in (speaker, *close)}
         label = max(twins, key=lambda label: np.array(self._seconds)[np.array(self._labels) == label].sum())
         self._labels = [label if old in twins else old for old in self._labels]
@@ -137,11 +139,14 @@ class SpeakerTracker:
         distances: Vectors = (1 - similarity) * (noise + PIECE_SECONDS) / noise
         return distances
 
-    def _learn(self, speaker: int, voice: Vectors, seconds: float) -> None:
+    def _learn(self, speaker: int, voice: Vectors, seconds: float, hints: Vectors) -> None:
         if speaker == len(self._sums):
             self._sums.append(np.zeros_like(voice))
             self._seconds.append(0.0)
             self._labels.append(speaker)
+            self._heard_apart = np.pad(self._heard_apart, (0, 1))
+        self._heard_apart[speaker, : len(hints)] += np.sign(hints)
+        self._heard_apart[:, speaker] = self._heard_apart[speaker]
         self._sums[speaker] = self._sums[speaker] + seconds * voice
         self._seconds[speaker] += seconds
         self._reunite(speaker)

@@ -1,7 +1,10 @@
 """Turns utterances into turns: their language, their words and their speaker."""
 
 import re
+from functools import cache
 from pathlib import Path
+
+import numpy as np
 
 from moderator.audio import Samples
 from moderator.events import Event, Language, Notice, Turn
@@ -38,7 +41,10 @@ class Transcriber:
         highest = max(map(int, re.findall(r"\bSpeaker (\d+)", labels)), default=0)
         self._speakers = SpeakerTracker(settings.speakers, first_number=highest + 1)
         if prints_file.exists():
-            self._speakers.restore(prints_file)
+            with np.load(prints_file) as saved:
+                self._speakers.restore(saved)
+                if "names" in saved:
+                    self._namer.restore(saved["names"].item())
         self.follow(meeting)
 
     def follow(self, meeting: Meeting) -> None:
@@ -59,8 +65,9 @@ class Transcriber:
     def settle(
         self, utterance: Utterance, prints: Vectors | None, talkers: dict[str, float], now: float
     ) -> list[Event]:
-        encoded = self._whisper.encode(utterance.sound)
-        language, odds = self._language(encoded)
+        # A plugin that is told the language needs nothing of Whisper.
+        encoded = cache(lambda: self._whisper.encode(utterance.sound))
+        language, odds = (self._fixed_language, None) if self._fixed_language else self._detect(encoded())
         events: list[Event] = []
         try:
             text = self._plugin.transcribe(utterance.sound, language) if self._plugin else None
@@ -71,17 +78,17 @@ class Transcriber:
                 events.append(Notice(at=now, subject="recogniser", level="warning", text=warning))
             self._plugin_has_failed = True
         if text is None:
-            text = self._recogniser.words(utterance.sound, encoded, language)
+            text = self._recogniser.words(utterance.sound, encoded(), language)
         if not text:
             return events
         if odds:
-            self._languages.count(odds, encoded.seconds)
+            self._languages.count(odds, encoded().seconds)
             if (current := self._languages.current) and current != self._announced:
                 self._announced = current
                 events.append(Language(at=now, language=current))
         voice = self._speakers.label(utterance, prints, is_substantial(text))
         speaker = self._namer.name(voice, talkers, utterance.end - utterance.start)
-        self._speakers.save(self._prints_file)
+        self._save_voices()
         if not self._mid_sentence:
             text = text[0].upper() + text[1:]
         self._mid_sentence = text[-1] not in ".?!"
@@ -93,11 +100,15 @@ class Transcriber:
 
     def provisional(self, sound: Samples, so_far: str) -> str:
         encoded = self._whisper.encode(sound)
-        language = self._fixed_language or self._languages.current or self._language(encoded)[0]
+        language = self._fixed_language or self._languages.current or self._detect(encoded)[0]
         return self._recogniser.provisional(encoded, language, so_far)
 
-    def _language(self, encoded: Encoded) -> tuple[str, dict[str, float] | None]:
-        if self._fixed_language:
-            return self._fixed_language, None
+    def _save_voices(self) -> None:
+        draft = self._prints_file.with_suffix(".new.npz")
+        draft.touch(mode=0o600)
+        np.savez(draft, names=self._namer.state(), **self._speakers.state())
+        draft.replace(self._prints_file)
+
+    def _detect(self, encoded: Encoded) -> tuple[str, dict[str, float]]:
         odds = self._whisper.language_odds(encoded)
         return self._languages.choose(odds, encoded.seconds), odds
