@@ -19,4 +19,5 @@ def first_of(error: BaseException) -> BaseException:
 
 def complaint(error: "ValidationError") -> str:
     fault = error.errors()[0]
-    return f"Check the {fault['loc'][-1] if fault['loc'] else 'request'}: {fault['msg']}."
+    field = next((part for part in reversed(fault["loc"]) if isinstance(part, str)), "request")
+    return f"Check the {field}: {fault['msg']}."
