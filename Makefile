@@ -1,7 +1,10 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 INSTALLED := .venv/installed
 FOR_TESTS := .venv/installed-for-tests
+# Zoom's own client, which checks our stand-in server, has no build for Python 3.14.
+ZOOM_PYTHON ?= $(lastword $(wildcard /usr/bin/python3.1[1-3]))
+ZOOM_CLIENT := $(if $(ZOOM_PYTHON),.venv/zoom/installed)
 PLUGINS := $(wildcard plugins/*/pyproject.toml)
 
 .PHONY: demo test lint setup gpu
@@ -9,7 +12,7 @@ PLUGINS := $(wildcard plugins/*/pyproject.toml)
 demo: setup
 	$(BIN)/moderator demo
 
-test: setup $(FOR_TESTS)
+test: setup $(FOR_TESTS) $(ZOOM_CLIENT)
 	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 lint: $(FOR_TESTS)
@@ -34,4 +37,9 @@ $(INSTALLED): pyproject.toml constraints.txt
 
 $(FOR_TESTS): $(INSTALLED) $(PLUGINS)
 	$(BIN)/pip install --no-compile -c constraints.txt -e ".[dev]" $(addprefix -e ,$(dir $(PLUGINS)))
+	touch $@
+
+.venv/zoom/installed: $(INSTALLED)
+	$(ZOOM_PYTHON) -m venv --without-pip $(@D)
+	$(BIN)/pip --python $(@D)/bin/python install rtms==1.1.0
 	touch $@

@@ -22,7 +22,7 @@ def tf_idf(data):
     ]
     model = make_pipeline(
         TfidfVectorizer(ngram_range=(1, 2), min_df=2),
-        LogisticRegression(C=3, class_weight={True: 30, False: 1}),
+        LogisticRegression(alpha=1 / 3, class_weight={True: 30, False: 1}),
     )
     return model.fit(*zip(*examples, strict=True))
 

@@ -32,7 +32,7 @@ def report(name, meetings, methods):
     )
     for method, find in ({"no boundaries": lambda _: [], "even spacing": evenly} | methods).items():
         changes = list(map(find, meetings))
-        scores = list(map(pk, meetings, changes))
+        scores = list(map(pk, meetings, changes, strict=True))
         margin, count = 1.96 * np.std(scores) / len(scores) ** 0.5, np.mean(list(map(len, changes)))
         print(f"  {method:28}Pk {np.mean(scores):.3f} ± {margin:.3f}, {count:.1f} changes", flush=True)
 

@@ -55,7 +55,7 @@ def exports(options):
         for name, texts in outputs.items()
     }
     for name, texts in outputs.items():
-        same = percent(sum(map(str.__eq__, texts, expected)), len(pairs))
+        same = percent(sum(map(str.__eq__, texts, expected, strict=True)), len(pairs))
         change = interval(scores[name] - scores["PyTorch"])
         print(f"{name}: ROUGE-1 {interval(scores[name])}, change {change}, same text {same}")
 

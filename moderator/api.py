@@ -45,7 +45,7 @@ def start(
     follows: str | None = None,
     speed: float = 0.0,
     **settings: Any,
-) -> "Run":
+) -> Run:
     """Starts a meeting, which is stored like any other.
 
     `source` is a recording or a transcript, a call's link, or a Joiner of your own. With none, the meeting
@@ -71,7 +71,7 @@ def start(
     return Run(runner, new.store(getattr(source, "name", "audio stream"), "Meeting"), source or PushedInput())
 
 
-def stored(meeting: str = "last") -> "Stored":
+def stored(meeting: str = "last") -> Stored:
     """`meeting` is a stored meeting's id, or `last`."""
     obey_retention()
     return Stored(find_folder(meeting).name, load(Settings).writing())

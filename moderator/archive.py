@@ -5,15 +5,12 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 from moderator.errors import UserError
 from moderator.events import Turn
 from moderator.follow_up import Action, CloseAction, actions_of
 from moderator.meeting import Meeting
 from moderator.store import Store, meeting_folders
-
-Result = TypeVar("Result")
 
 
 @dataclass
@@ -47,7 +44,7 @@ def search_all(
     return _from_each(meeting_folders()[::-1], search, most)
 
 
-def _from_each(
+def _from_each[Result](
     folders: list[Path], read: Callable[[Store], Result | None], most: int | None = None
 ) -> tuple[list[Result], dict[str, str]]:
     results: list[Result] = []

@@ -17,7 +17,7 @@ def first_of(error: BaseException) -> BaseException:
     return error
 
 
-def complaint(error: "ValidationError") -> str:
+def complaint(error: ValidationError) -> str:
     fault = error.errors()[0]
     field = next((part for part in reversed(fault["loc"]) if isinstance(part, str)), "request")
     return f"Check the {field}: {fault['msg']}."

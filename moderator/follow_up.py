@@ -65,7 +65,7 @@ def action_id(meeting: str, line: str) -> str:
     return hashlib.sha256(f"{meeting}/{line}".encode()).hexdigest()[:8]
 
 
-def actions_of(meeting: "Meeting") -> dict[str, Action]:
+def actions_of(meeting: Meeting) -> dict[str, Action]:
     """The actions carried into a meeting and then its own, by id."""
     own = (
         Action(
@@ -82,7 +82,7 @@ def actions_of(meeting: "Meeting") -> dict[str, Action]:
     return meeting.follow_up.carried | {action.id: action for action in own}
 
 
-def carry_over(previous: "Meeting") -> tuple[list[Event], list[AgendaItem]]:
+def carry_over(previous: Meeting) -> tuple[list[Event], list[AgendaItem]]:
     """The events that bring `previous`'s open actions into a new meeting, and its unreached items."""
     # Imported late because the store needs this module's events.
     from moderator.archive import ActionList, read_all

@@ -9,10 +9,6 @@ import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import ParamSpec, TypeVar
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 CORES = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
@@ -28,5 +24,7 @@ PROVISIONAL = ThreadPoolExecutor(max(1, CORES // 2), "provisional")
 NOTES = ThreadPoolExecutor(CORES, "notes", _give_way)
 
 
-async def in_turn(lane: ThreadPoolExecutor, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+async def in_turn[**P, T](
+    lane: ThreadPoolExecutor, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs
+) -> T:
     return await asyncio.get_running_loop().run_in_executor(lane, partial(work, *args, **kwargs))

@@ -7,7 +7,7 @@ import os
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
 import platformdirs
 from annotated_types import Ge, Gt, Le, MinLen
@@ -16,9 +16,6 @@ from typer import Option
 from moderator.errors import UserError
 from moderator.notes.settings import WriterSettings
 from moderator.speech.settings import SpeechSettings
-
-T = TypeVar("T")
-Kind = TypeVar("Kind", bound="Settings | Retention")
 
 _SPEECH, _NOTES, _PLUGINS, _SERVER = "Speech", "Notes", "Plugins", "Server"
 _LISTS = ("output", "after")
@@ -124,7 +121,9 @@ def settings_file() -> Path:
     return Path(os.environ.get("MODERATOR_CONFIG") or default).expanduser()
 
 
-def load(kind: type[Kind], given: Mapping[str, Any] | None = None, lasting: type[Any] | None = None) -> Kind:
+def load[Kind: "Settings | Retention"](
+    kind: type[Kind], given: Mapping[str, Any] | None = None, lasting: type[Any] | None = None
+) -> Kind:
     """`given` overrules the variables, and they the file. Those two set only the fields of `lasting`."""
     stored, given = _file(), given or {}
     known = {setting.name for setting in fields(ServerSettings)}
@@ -148,7 +147,7 @@ def _check_retention(stored: dict[str, Any]) -> None:
             raise UserError(f"Check {place}: it must come above [{name}] and any other table.")
 
 
-def table(kind: type[T], name: str) -> T | None:
+def table[T](kind: type[T], name: str) -> T | None:
     """The file's table [name], under the variables MODERATOR_NAME_*, if either sets anything."""
     variables = _variables(f"MODERATOR_{name.upper()}_")
     values = file_table(name) | variables
@@ -182,7 +181,7 @@ def _variables(prefix: str) -> dict[str, str]:
     }
 
 
-def _checked(
+def _checked[T](
     kind: type[T],
     values: dict[str, Any],
     prefix: str,
@@ -203,4 +202,4 @@ def _checked(
             place = f"MODERATOR_{prefix}{name}".replace(".", "_").upper()
         else:
             place = f"{prefix}{name} in {settings_file()}"
-        raise UserError(f"Check {place}: {fault['msg']}.") from None
+        raise UserError(f"Check {place}: {fault['msg'].removeprefix('Value error, ')}.") from None

@@ -3,15 +3,12 @@
 import asyncio
 import copy
 from collections.abc import Callable
-from typing import TypeVar
 
 from moderator.journal import Journal
 from moderator.meeting import Meeting
 
-Result = TypeVar("Result")
 
-
-async def off_the_loop(journal: Journal, work: Callable[[Meeting], Result]) -> Result:
+async def off_the_loop[Result](journal: Journal, work: Callable[[Meeting], Result]) -> Result:
     while True:
         meeting = journal.meeting
         # Turns are frozen, so the snapshot can share them.

@@ -18,9 +18,11 @@ def write_tone(path, codec, rate, layout="stereo", seconds=6, video=False):
         if codec:
             stream = file.add_stream(codec, rate=rate, layout=layout)
             tone = 0.3 * np.sin(2 * np.pi * 440 * np.arange(seconds * rate) / rate).astype(np.float32)
-            frame = av.AudioFrame.from_ndarray(tone[None], format="flt", layout="mono")
-            frame.rate, frame.pts = rate, 0
-            file.mux(stream.encode(frame) + stream.encode())
+            for start in range(0, len(tone), rate):
+                frame = av.AudioFrame.from_ndarray(tone[None, start : start + rate], "flt", "mono")
+                frame.rate, frame.pts = rate, start
+                file.mux(stream.encode(frame))
+            file.mux(stream.encode())
         if picture:
             file.mux(picture.encode(av.VideoFrame(32, 32, "yuv420p")) + picture.encode())
     return path

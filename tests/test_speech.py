@@ -13,6 +13,7 @@ from moderator.speech.activity import WINDOW_SAMPLES
 from moderator.speech.bands import Bands
 from moderator.speech.language import LanguageTracker
 from moderator.speech.models import SEGMENTATION, ctranslate2_whisper
+from moderator.speech.naming import Namer
 from moderator.speech.recogniser import Recogniser, _without_loops, is_substantial
 from moderator.speech.segmenter import Segmenter, Utterance
 from moderator.speech.speakers import SpeakerTracker
@@ -164,6 +165,26 @@ def test_seven_speakers_keep_their_labels_whatever_the_models_scale(seed, offset
         assert labels.setdefault(person, label) == label
         assert tracker.label(*say(2 * number + 1, 6, 0.5), substantial=False) in labels.values()
     assert len(set(labels.values())) == 7
+
+
+@pytest.mark.parametrize(("heard_as_two", "labels"), [(True, 2), (False, 1)])
+def test_similar_voices_stay_two_while_segmentation_hears_them_as_two(heard_as_two, labels):
+    saved = {"sums": [[40, 0, 0], [0.88 * 40, 0.475 * 40, 0]], "seconds": [40, 40], "labels": [0, 1]}
+    saved |= {"apart": 2 * heard_as_two * (1 - np.eye(2)), "noise": [2], "first": 1}
+    tracker, sound = SpeakerTracker(), silence(2 * RATE)
+    tracker.restore({name: np.array(value) for name, value in saved.items()})
+    found = {
+        tracker.label(Utterance(number, 0, 0, sound, sound), np.array([voice]) / 40, substantial=True)
+        for number, voice in enumerate(saved["sums"])
+    }
+    assert len(found) == labels
+
+
+def test_two_in_one_room_keep_their_names_after_a_resume():
+    before, after = Namer(), Namer()
+    assert [before.name(voice, {"Room": 1}, 5) for voice in "AB"] == ["Room", "Room (2)"]
+    after.restore(before.state())
+    assert [after.name(voice, {"Room": 1}, 5) for voice in "BA"] == ["Room (2)", "Room"]
 
 
 def test_the_number_of_speakers_is_a_hint_and_not_a_cap():

@@ -163,7 +163,7 @@ class Guide:
         beliefs = self._follower.tracker.hindsight(len(readings))
         starts = np.array([reading.passage.start for reading in readings])
         others = beliefs.argmax(axis=1) != best if held else beliefs[:, 0] > 0.5
-        since = float(starts[min(np.flatnonzero(others).max(initial=-1) + 1, len(starts) - 1)])
+        since = float(starts[min(int(np.flatnonzero(others).max(initial=-1)) + 1, len(starts) - 1)])
         # A short visit that now looks doubtful was a slip on the way, and must not count as reaching an item.
         if held and since - (opened := self._agenda.moves[-1][0]) < SLIP_SECONDS:
             return opened if beliefs[starts >= opened, held].max(initial=0) < 0.8 else since

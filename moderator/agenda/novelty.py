@@ -108,7 +108,7 @@ class Novelty:
             self._manner = 0.99 * self._manner + self._vectors[-1]
         self._vectors.appendleft(vector - self._space.talk_mean)
         recent = np.stack(self._vectors)[: _WIDTHS.shape[1]]
-        return unit(_WIDTHS[DISTINCT_VIEWS, : len(recent)] @ recent) @ unit(self._manner)
+        return np.asarray(unit(_WIDTHS[DISTINCT_VIEWS, : len(recent)] @ recent) @ unit(self._manner))
 
     def _of_words(self, words: dict[str, float]) -> Floats:
         ages = np.array([self._count - self._first_said.setdefault(word, self._count) for word in words])

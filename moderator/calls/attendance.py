@@ -6,7 +6,7 @@ from collections.abc import Coroutine
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any, TypeVar
+from typing import Any
 
 from moderator.calls import outcomes
 from moderator.calls.browser import open_browser
@@ -21,8 +21,6 @@ from moderator.calls.stay import Stay
 from moderator.errors import UserError
 from moderator.journal import Journal
 from moderator.runner import Hear
-
-T = TypeVar("T")
 
 EARLY = timedelta(minutes=1)
 SECONDS_BEFORE_REJOINING = (1, 5, 15, 30, 60)
@@ -137,7 +135,7 @@ class Attendance:
     async def _post(self, text: str) -> bool:
         return await self._stay.post(text) if self._stay else False
 
-    async def _unless_stopped(self, work: Coroutine[Any, Any, T]) -> T:
+    async def _unless_stopped[T](self, work: Coroutine[Any, Any, T]) -> T:
         task, stop = asyncio.create_task(work), asyncio.create_task(self.relay.leaving.wait())
         try:
             await asyncio.wait([task, stop], return_when=asyncio.FIRST_COMPLETED)

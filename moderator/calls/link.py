@@ -40,7 +40,7 @@ def parse_link(text: str, passcode: str | None = None) -> CallLink:
     text = text.strip().strip("<>")
     try:
         link = _parse(text if "://" in text[:12] else f"https://{text}", passcode)
-    except (ValueError, KeyError, TypeError, RecursionError):
+    except ValueError, KeyError, TypeError, RecursionError:
         link = None
     if not link:
         raise UserError("That is not the link to a Teams, Zoom or Meet call; copy it from the invitation.")

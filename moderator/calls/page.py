@@ -177,7 +177,7 @@ class CallPage:
                 await action(element)
                 with suppress(Error):
                     await handle.dispose()
-        except (Error, TimeoutError):
+        except Error, TimeoutError:
             return False
         return True
 

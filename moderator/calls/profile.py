@@ -116,7 +116,7 @@ def _read(path: Path) -> dict[str, Any]:
         data = yaml.safe_load(path.read_bytes()) or {}
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}.") from None
-    except (yaml.YAMLError, RecursionError):
+    except yaml.YAMLError, RecursionError:
         raise UserError(f"{path} is not valid YAML; put selectors in single quotes.") from None
     if not isinstance(data, dict):
         raise UserError(f"{path} must hold a profile's keys, such as `controls:`.")

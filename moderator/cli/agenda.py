@@ -31,7 +31,7 @@ def agenda(
         typer.echo(f"{file} is an invitation with no agenda in it.", err=as_json)
 
 
-def _lines(reading: "Agenda") -> list[str]:
+def _lines(reading: Agenda) -> list[str]:
     lines = [reading.title or "Agenda"]
     if reading.start:
         lines.append(f"Starts:   {reading.start:%a %d %b %Y, %H:%M (UTC%z)}")
@@ -48,6 +48,6 @@ def _lines(reading: "Agenda") -> list[str]:
     return lines
 
 
-def _heading(item: "AgendaItem") -> str:
+def _heading(item: AgendaItem) -> str:
     facts = [fact for fact in (item.minutes and f"{item.minutes:g} min", item.owner) if fact]
     return f"{item.title}  [{', '.join(facts)}]" if facts else item.title

@@ -111,11 +111,16 @@ app.add_typer(models.models, name="models", rich_help_panel="Set up")
 app.add_typer(train, name="train", rich_help_panel="Set up")
 
 
+def _skip_last_collection() -> None:
+    """It is a tenth of what a short command costs. PyTorch's Triton would report what is left as a leak."""
+    if "triton" not in sys.modules:
+        gc.freeze()
+
+
 def main() -> None:
     # NumPy's matrices here are small, and its idle threads would spin on the cores that the models need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Collecting every module's objects on the way out is a tenth of what a short command costs.
-    atexit.register(gc.freeze)
+    atexit.register(_skip_last_collection)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     try:

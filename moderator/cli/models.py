@@ -15,7 +15,7 @@ models = typer.Typer(help="Show the models, fetch them for use offline, or expor
 NewFolder = Annotated[Path, typer.Option(help="A new or empty folder.")]
 
 
-def default_models(whisper_name: str = "auto") -> "list[Model]":
+def default_models(whisper_name: str = "auto") -> list[Model]:
     from moderator.agenda.stage import MODELS
     from moderator.notes.stage import models_needed
     from moderator.speech.models import SEGMENTATION, VOICES, onnx_whisper, whisper

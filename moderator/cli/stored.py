@@ -200,7 +200,9 @@ def _print_table(header: list[str], rows: list[list[str]], when_empty: str) -> N
     table = [[one_line(cell) for cell in row] for row in (header, *rows)]
     widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
     for row in table:
-        typer.secho("  ".join(map(set_cell_size, row, widths)).rstrip(), bold=row is table[0] or None)
+        typer.secho(
+            "  ".join(map(set_cell_size, row, widths, strict=True)).rstrip(), bold=row is table[0] or None
+        )
 
 
 def _report_damage(damaged: dict[str, str]) -> None:

@@ -46,7 +46,7 @@ class Cluster:
             raise UserError(
                 "The Ray cluster wants its token; set RAY_AUTH_MODE and RAY_AUTH_TOKEN."
             ) from None
-        except (OSError, ValueError):
+        except OSError, ValueError:
             advice = "give its HOST:PORT, from a machine that is one of its nodes"
             raise UserError(f"No Ray cluster answers at {address}; {advice}.") from None
 

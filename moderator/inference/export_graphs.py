@@ -13,6 +13,7 @@ from onnxruntime.quantization import QuantType, quantize_dynamic
 from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
 
 # The quantisers report every node, and give advice that does not apply to traced graphs.
+logging.getLogger().setLevel(logging.WARNING)
 logging.getLogger().addFilter(lambda record: "pre-processing before quantization" not in str(record.msg))
 logging.getLogger("onnxruntime").setLevel(logging.ERROR)
 

@@ -76,7 +76,7 @@ class Model:
         """Files that have changed since the folder was made, as in a copy that was cut short."""
         try:
             expected = json.loads((self.folder / _CHECKSUMS).read_bytes())
-        except (OSError, ValueError):
+        except OSError, ValueError:
             return [self.folder / _CHECKSUMS]
         actual = _checksums(self.folder)
         return [self.folder / name for name, checksum in expected.items() if actual.get(name) != checksum]

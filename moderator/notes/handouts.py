@@ -65,7 +65,7 @@ def grams(sentence: Sentence) -> NDArray[np.int64]:
     return hashed([*said, *map(" ".join, pairwise(said))], BUCKETS)
 
 
-def features(sentences: Sequence[Sentence], rarity: Floats) -> Iterator[Sparse]:
+def features(sentences: Sequence[Sentence], rarity: NDArray[np.floating]) -> Iterator[Sparse]:
     """For each sentence: its words and word pairs, its neighbours', its fullness and its place."""
     own = [(places, _unit(rarity[places])) for places in map(grams, sentences)]
     end = max([1.0, *(sentence.end for sentence in sentences)])
@@ -89,4 +89,4 @@ def features(sentences: Sequence[Sentence], rarity: Floats) -> Iterator[Sparse]:
 
 
 def _unit(values: NDArray[np.number]) -> Floats:
-    return (values / max(1e-6, float(np.linalg.norm(values.astype(np.float32))))).astype(np.float32)
+    return np.asarray(values / max(1e-6, float(np.linalg.norm(values.astype(np.float32)))), np.float32)

@@ -62,7 +62,7 @@ class Llm:
                 reply.set_exception(LlmError(f"it answered {error.code} {error.reason}"))
             except (OSError, HTTPException) as error:
                 reply.set_exception(LlmError(str(getattr(error, "reason", error))))
-            except (ValueError, LookupError, TypeError, AttributeError):
+            except ValueError, LookupError, TypeError, AttributeError:
                 reply.set_exception(LlmError("its reply was not a chat completion"))
 
         # A socket's timeout starts again with every byte, so only a thread can bound the whole wait.

@@ -35,7 +35,7 @@ def subject_of(question: str) -> list[str]:
     return list(dict.fromkeys(word for word in stems(question) if word not in _ASKING))
 
 
-def locate(search: "Search") -> list[Sentence]:
+def locate(search: Search) -> list[Sentence]:
     """For a question of fact: the best sentence first."""
     sentences, worth = search.sentences, search.worth()
     chosen: list[Sentence] = []
@@ -114,7 +114,7 @@ class Search:
                 0.35 * min(len(said), 8) / 8
                 + 0.15 * (set(words(sentence.speaker)) <= asked)
                 - 0.45 * sentence.text.endswith("?")
-                - 0.5 * len(_CHATTY.findall(sentence.gist)) / max(6, size)
+                - 0.5 * len(_CHATTY.findall(sentence.gist)) / max(6, int(size))
                 for sentence, said, size in zip(self.sentences, self.said, self._sizes, strict=True)
             ]
         )

@@ -50,5 +50,5 @@ def _writing_in(folder: Path) -> Iterator[None]:
 def _id_in(record: Path) -> object:
     try:
         return json.loads(record.read_bytes())["id"]
-    except (OSError, ValueError, KeyError, TypeError):
+    except OSError, ValueError, KeyError, TypeError:
         return None

@@ -3,19 +3,16 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import TypeVar
 
 from moderator.errors import UserError
 from moderator.plugins.registry import cause_of
-
-T = TypeVar("T")
 
 
 class PluginError(UserError):
     """A plugin failed or took too long. The message is a clause, such as "it gave no reply in 20 s"."""
 
 
-def apart(work: Callable[[], T]) -> Future[T]:
+def apart[T](work: Callable[[], T]) -> Future[T]:
     """Whatever `work` raises comes back as a PluginError."""
     outcome: Future[T] = Future()
     # A running future cannot be cancelled, so giving up on it never upsets the thread.

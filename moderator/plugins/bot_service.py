@@ -102,7 +102,7 @@ class BotService(ABC):
                     passing = response.status >= 500 or response.status == 429
                     raise (UnreachableError if passing else UserError)(f"it answered {response.status}")
                 return json.loads(await response.read() or "null")
-        except (aiohttp.ClientError, TimeoutError, ValueError):
+        except aiohttp.ClientError, TimeoutError, ValueError:
             raise UnreachableError("its API could not be reached") from None
 
     async def attend(self, call: CarriedCall) -> None:

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from functools import cache
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 from moderator.audio import Samples
 from moderator.calls.events import Presence
@@ -17,8 +17,6 @@ from moderator.outputs.text import one_line
 from moderator.plugins.registry import cause_of
 from moderator.runner import Hear
 
-T = TypeVar("T")
-
 POST_SECONDS = 15.0
 LEAVE_SECONDS = 15.0
 
@@ -28,7 +26,7 @@ class Carrier(Protocol):
     """The service's name, which the call is told."""
     longest_message: int
 
-    async def attend(self, call: "CarriedCall") -> None:
+    async def attend(self, call: CarriedCall) -> None:
         """Returns when the call is over. It is cancelled when the meeting ends first."""
 
     async def post(self, text: str) -> None:
@@ -89,7 +87,7 @@ class CarriedCall:
         with suppress(RuntimeError):  # The meeting's loop has closed.
             self._loop.call_soon_threadsafe(act)
 
-    def _apart(self, work: Coroutine[Any, Any, T]) -> asyncio.Future[T]:
+    def _apart[T](self, work: Coroutine[Any, Any, T]) -> asyncio.Future[T]:
         return asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, _loop_of(self._carrier.name)))
 
     async def _post(self, text: str) -> bool:

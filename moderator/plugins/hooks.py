@@ -1,7 +1,5 @@
 """The hooks, and what their results must do. Each hook offers things by name; only a chosen one is made."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path

@@ -5,7 +5,7 @@ import mimetypes
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
 from functools import wraps
-from typing import Any, TypeVar
+from typing import Any
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
@@ -28,8 +28,6 @@ from moderator.server.schemas import Links, Summary
 from moderator.server.shelf import folder_of
 from moderator.server.starting import start_meeting
 from moderator.store import Store
-
-Query = TypeVar("Query", bound=BaseModel)
 
 
 class Api:
@@ -204,7 +202,7 @@ class Api:
         return summary.model_copy(update={"links": links})
 
 
-def _query(request: web.Request, kind: type[Query], **lists: list[str]) -> Query:
+def _query[Query: BaseModel](request: web.Request, kind: type[Query], **lists: list[str]) -> Query:
     return kind.model_validate(
         {name: value for name, value in request.query.items() if name != "token"} | lists
     )

@@ -25,13 +25,13 @@ class _Picture:
         self._parts, self._turns = parts, turns
         self._updates: WeakKeyDictionary[_Picture, str] = WeakKeyDictionary()
 
-    def update_from(self, old: "_Picture") -> str:
+    def update_from(self, old: _Picture) -> str:
         if old not in self._updates:
             update = self._changes_from(old)
             self._updates[old] = json.dumps(update) if update else ""
         return self._updates[old]
 
-    def _changes_from(self, old: "_Picture") -> Parts:
+    def _changes_from(self, old: _Picture) -> Parts:
         update = {name: part for name, part in self._parts.items() if old._parts.get(name, ...) != part}
         if self._turns is not None and self._turns != old._turns:
             before = old._turns or {}

@@ -55,7 +55,7 @@ class Catalogue:
         for name in sorted({*running.intersection(names), *stored[: page.limit]}, reverse=True):
             try:
                 listing.meetings.append(held.get(name) or self._stored(folders[name]))
-            except (UserError, OSError):
+            except UserError, OSError:
                 listing.damaged.append(name)
         return listing
 

@@ -16,7 +16,7 @@ log = logging.getLogger("moderator")
 async def explain_refusals(request: web.Request, handler: Handler) -> web.StreamResponse:
     try:
         return await handler(request)
-    except (web.HTTPException, ConnectionError):
+    except web.HTTPException, ConnectionError:
         raise
     except UserError as error:
         raise web.HTTPConflict(text=str(error)) from None

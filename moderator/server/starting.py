@@ -1,6 +1,7 @@
 """From a request for a new meeting, as JSON or as a form with files, to a running one."""
 
 import asyncio
+import ntpath
 import os
 import re
 import shutil
@@ -137,7 +138,7 @@ async def _read_form(
                         raise too_large
                     await asyncio.to_thread(file.write, chunk)
                     stall.reschedule(asyncio.get_running_loop().time() + limits.STALLED_UPLOAD_SECONDS)
-    except (ValueError, AssertionError, HttpProcessingError):  # aiohttp has each of these for a bad form.
+    except ValueError, AssertionError, HttpProcessingError:  # aiohttp has each of these for a bad form.
         raise UserError("The request is not a well-formed form in UTF-8.") from None
     return Start.model_validate({name: value for name, value in fields.items() if value}), files
 
@@ -147,6 +148,6 @@ def _new_file(folder: Path, sent_name: str) -> Path:
     sent = PureWindowsPath(re.sub(r'[\x00-\x1f<>:"|?*\ud800-\udfff]', "_", sent_name))
     stem = sent.stem[:_LONGEST_STEM].strip(". ")
     folder.mkdir(mode=0o700)
-    path = folder / f"{stem if stem and not sent.is_reserved() else 'upload'}{sent.suffix[:10]}"
+    path = folder / f"{stem if stem and not ntpath.isreserved(stem) else 'upload'}{sent.suffix[:10]}"
     path.touch(mode=0o600)
     return path

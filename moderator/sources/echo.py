@@ -35,7 +35,8 @@ class EchoCanceller:
             self._fit()
         if self._response is None:
             return microphone
-        cleaned: Samples = microphone - np.convolve(self._delayed(count + TAPS - 1), self._response, "valid")
+        echo = np.convolve(self._delayed(count + TAPS - 1), self._response, "valid")
+        cleaned = (microphone - echo).astype(np.float32)
         # A response that has gone stale, as when headphones are plugged in, would add an echo.
         return cleaned if cleaned @ cleaned < microphone @ microphone else microphone
 

@@ -37,7 +37,7 @@ class Recording:
             try:
                 # Given an open file and no protocol, FFmpeg cannot follow a playlist to files or addresses.
                 options = {"protocol_whitelist": "none"}
-                self._container = av.open(file, "r", options=options, metadata_errors="ignore")
+                self._container = av.open(file, "r", options=options)
             except (av.FFmpegError, OSError) as error:
                 raise UserError(f"{path} is not a recording or a transcript, or it is damaged.") from error
             opened.callback(self._container.close)
@@ -116,7 +116,7 @@ class Recording:
                     yield from (frame for frame in packet.decode() if frame.rate >= LOWEST_RATE)
                 except av.FFmpegError:
                     self._bad_packets += 1
-        except (av.FFmpegError, OSError):
+        except av.FFmpegError, OSError:
             self._bad_packets += 1
 
     def _convert(self, resampler: av.AudioResampler | None, frame: av.AudioFrame | None) -> Iterator[Samples]:

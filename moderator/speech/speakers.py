@@ -94,7 +94,7 @@ class SpeakerTracker:
     def _choose(self, voice: Vectors, seconds: float, hints: Vectors, may_be_new: bool) -> int:
         if not self._sums:
             return 0
-        heard, cosines = np.array(self._seconds), self._voices() @ voice
+        heard, cosines = np.array(self._seconds, np.float32), self._voices() @ voice
         if not self._noise:
             return int(cosines.argmax())
         distances = self._distances(cosines, seconds, heard) + HINT * hints
@@ -110,7 +110,7 @@ class SpeakerTracker:
 
     def _gaps(self) -> Vectors:
         """The distance between each two known voices."""
-        heard, voices = np.array(self._seconds), self._voices()
+        heard, voices = np.array(self._seconds, np.float32), self._voices()
         return self._distances(voices @ voices.T, heard[:, None], heard)
 
     def _limit(self) -> float:

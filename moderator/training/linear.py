@@ -21,6 +21,6 @@ def fit_sparse(
     starts = np.cumsum([0, *map(len, places)])
     matrix = csr_matrix((np.concatenate(values), np.concatenate(places), starts), shape=(len(rows), width))
     weights = {True: true_weight, False: 1}
-    model = LogisticRegression(C=freedom, class_weight=weights, solver="liblinear", random_state=0)
+    model = LogisticRegression(alpha=1 / freedom, class_weight=weights, max_iter=1000)
     model.fit(matrix, labels)
     return model.coef_[0].astype(np.float16), float(model.intercept_[0])

@@ -5,17 +5,15 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from random import Random
 from statistics import fmean
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
 from rich.console import Console
 
-Example = TypeVar("Example")
-
 CHECKPOINT_SECONDS = 30
 
 
-def batches_of(
+def batches_of[Example](
     examples: Sequence[Example], size: int, length: Callable[[Example], int], random: Random
 ) -> list[list[Example]]:
     """Shuffled batches of like length, so that little time goes on padding."""
@@ -25,7 +23,7 @@ def batches_of(
     return batches
 
 
-def fit(
+def fit[Example](
     model: Any,
     batches: Sequence[list[Example]],
     loss_of: Callable[[list[Example]], torch.Tensor],

@@ -24,7 +24,7 @@ from moderator.training.relevance.vector_cache import cache_vectors
 
 # The written meetings are few and short, but are the only ones that go briskly from subject to subject.
 WRITTEN_WEIGHT = 2
-REGULARISATION = 0.02
+REGULARISATION = 50
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def train_topics(files: Sequence[Path], out: Path, cache: Path | None) -> None:
     examples += [example for meeting in written for example in _examples(meeting, ear)] * WRITTEN_WEIGHT
     signs, opens = map(np.array, zip(*examples, strict=True))
     mean, deviation = signs.mean(axis=0), signs.std(axis=0) + 1e-3
-    fitted = LogisticRegression(C=REGULARISATION, max_iter=300).fit((signs - mean) / deviation, opens)
+    fitted = LogisticRegression(alpha=REGULARISATION, max_iter=300).fit((signs - mean) / deviation, opens)
     weights = fitted.coef_[0] / deviation
     np.save(out / WEIGHTS, np.append(weights, fitted.intercept_ - mean @ weights).astype(np.float32))
 

@@ -36,7 +36,7 @@ def read_invitation(text: str, now: datetime) -> Agenda:
         calendar = icalendar.Calendar.from_ical(_unpadded(text).encode())
         event = _event_meant(calendar, now)
         start = _moment(event.start)
-    except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError):
+    except ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError:
         raise Unreadable("is damaged, cut short or not a calendar invitation") from None
     invitees = _invitees(event)
     description, page = _text(event, "DESCRIPTION"), _text(event, "X-ALT-DESC")

@@ -16,7 +16,7 @@ WRAPPED_LENGTH = 60
 @dataclass(eq=False)
 class Node:
     line: Line
-    children: list["Node"] = field(default_factory=list)
+    children: list[Node] = field(default_factory=list)
     rows: list[list[str]] = field(default_factory=list)
 
     @property
@@ -27,7 +27,7 @@ class Node:
     def draft(self) -> Draft:
         return parse_item(self.line.text)
 
-    def descendants(self) -> Iterator["Node"]:
+    def descendants(self) -> Iterator[Node]:
         for child in self.children:
             yield child
             yield from child.descendants()

@@ -128,7 +128,7 @@ def _tcr_start(topic: Any) -> float:
     """A topic that was never discussed starts at -1, and goes last."""
     try:
         start = float(topic["topic_start_s"])
-    except (KeyError, TypeError, ValueError, OverflowError):
+    except KeyError, TypeError, ValueError, OverflowError:
         return math.inf
     return start if start >= 0 else math.inf
 

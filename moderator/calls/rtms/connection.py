@@ -61,7 +61,7 @@ class Connection:
             except RefusedError as refusal:
                 if refusal.status not in PASSING:
                     raise
-            except (OSError, WebSocketException):
+            except OSError, WebSocketException:
                 pass
             finally:
                 was_open, self.is_open, self._socket = self.is_open, False, None
@@ -140,7 +140,7 @@ class Connection:
             try:
                 async with asyncio.timeout(DEAD_SECONDS) as self._silence:
                     message = json.loads(await socket.recv())
-            except (ConnectionClosed, TimeoutError):
+            except ConnectionClosed, TimeoutError:
                 return
             except ValueError:
                 continue

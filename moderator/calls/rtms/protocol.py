@@ -94,7 +94,7 @@ class Ending:
     cause: str
 
     @classmethod
-    def of(cls, reason: int | None) -> "Ending":
+    def of(cls, reason: int | None) -> Ending:
         known = (cause for cause, reasons in _STOPPED.items() if reason in reasons)
         return cls(reason, next(known, f"Zoom gave the reason {reason}" if reason else "Zoom gave no reason"))
 

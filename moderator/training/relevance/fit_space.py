@@ -67,12 +67,12 @@ def fit_space(topics: Sequence[Sample], written: Sequence[Sample], titles: Float
 
 def fit_kinds(vectors: Floats, kinds: Sequence[int]) -> Floats:
     """The softmax layer that tells work from small talk and procedure."""
-    fitted = LogisticRegression(C=1.5, class_weight="balanced", max_iter=200).fit(vectors, kinds)
+    fitted = LogisticRegression(alpha=1 / 1.5, class_weight="balanced", max_iter=200).fit(vectors, kinds)
     return np.vstack([fitted.coef_.T, fitted.intercept_]).astype(np.float32)
 
 
 def fit_opener(phrasings: Floats, opens: Sequence[bool]) -> Floats:
-    fitted = LogisticRegression(C=0.02, tol=1e-3).fit(csr_array(phrasings), opens)
+    fitted = LogisticRegression(alpha=50, tol=1e-3).fit(csr_array(phrasings), opens)
     return np.append(fitted.coef_, fitted.intercept_).astype(np.float32)
 
 

@@ -132,7 +132,7 @@ def _with_layers(space: Space, lessons: list[_Lesson]) -> Iterator[Space]:
     """One space fitted without each fold, then one fitted on everything."""
     texts = [lesson.passage.text for lesson in lessons]
     vectors = sentence_encoder().vectors(texts)
-    phrasings = np.stack(list(map(space.phrasing, texts, vectors, map(cues.steering, texts))))
+    phrasings = np.stack(list(map(space.phrasing, texts, vectors, map(cues.steering, texts), strict=True)))
     for fold in range(FOLDS + 1):
         kept = [position for position, lesson in enumerate(lessons) if lesson.fold != fold]
         kinds = fit_kinds(vectors[kept], [lessons[position].kind for position in kept])

@@ -36,7 +36,7 @@ def load_pipeline(settings: Settings) -> Pipeline:
         return _from_own_models(voice_model(settings.speaker_model))
     try:
         pipeline = Pipeline.from_pretrained(settings.pipeline)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         pipeline = None
     if pipeline is None:
         raise UserError(f"{settings.pipeline} could not be loaded; a gated pipeline needs HF_TOKEN")

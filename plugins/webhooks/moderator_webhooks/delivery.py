@@ -36,7 +36,7 @@ async def _deliver(url: URL, body: bytes, headers: Callable[[], dict[str, str]])
                         break
                     if (seconds := response.headers.get("Retry-After", "")).isdecimal():
                         asked = min(float(seconds), LONGEST_RETRY_AFTER)
-            except (aiohttp.ClientError, TimeoutError):
+            except aiohttp.ClientError, TimeoutError:
                 failure = f"{url.host} could not be reached"
             if wait is not None:
                 await asyncio.sleep(max(wait, asked))

@@ -21,7 +21,7 @@ _SPOKEN_WORDS = ("turns", "tangents", "nudges")
 def _key(secret: str) -> bytes:
     try:
         key = base64.b64decode(secret.removeprefix("whsec_"), validate=True)
-    except (ValueError, AttributeError):
+    except ValueError, AttributeError:
         key = b""
     if len(key) < 24:
         raise ValueError("it must be 24 bytes or more in base64, as from `openssl rand -base64 32`")

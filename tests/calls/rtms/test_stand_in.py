@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import os
 import sys
 from pathlib import Path
 from subprocess import PIPE
@@ -10,16 +9,17 @@ from subprocess import PIPE
 import pytest
 
 from tests.calls.rtms.site import connected, ended, zoom_site
-from tests.calls.rtms.stand_in import Zoom
+from tests.calls.rtms.stand_in import CLIENT, MEETING, SECRET, Zoom
 from tests.plugins.hosting import in_loop, until, voice
 
 pytestmark = pytest.mark.calls
-ROOT = str(Path(__file__).parents[3])
+ZOOM_PYTHON = Path(sys.prefix, "zoom/bin/python")
+SCRIPT = Path(__file__).with_name("zooms_client.py")
 
 
+@pytest.mark.skipif(not ZOOM_PYTHON.exists(), reason="Zoom's client needs Python 3.11 to 3.13")
 @in_loop
 async def test_zooms_client_hears_the_stand_in_and_asks_for_what_ours_does(tmp_path):
-    pytest.importorskip("rtms")
     (tmp_path / "logs").mkdir()
     said, reports = voice(1), []
 
@@ -32,15 +32,9 @@ async def test_zooms_client_hears_the_stand_in_and_asks_for_what_ours_does(tmp_p
         return "".join(report[2] for report in reports if report[:2] == ["audio", "Ana"])
 
     async with Zoom() as theirs:
-        command = ["-m", "tests.calls.rtms.zooms_client", f"{theirs.url}/signalling"]
-        client = await asyncio.create_subprocess_exec(
-            sys.executable,
-            *command,
-            stdin=PIPE,
-            stdout=PIPE,
-            cwd=tmp_path,
-            env=os.environ | {"PYTHONPATH": ROOT},
-        )
+        # -P keeps this folder's site.py from hiding the standard library's.
+        command = [ZOOM_PYTHON, "-P", SCRIPT, f"{theirs.url}/signalling", MEETING, CLIENT, SECRET]
+        client = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, cwd=tmp_path)
         reading = asyncio.create_task(read(client.stdout))
         try:
             await until(lambda: "audio" in theirs.ready and theirs.subscribed >= {2, 3})
