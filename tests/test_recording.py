@@ -16,13 +16,12 @@ def write_tone(path, codec, rate, layout="stereo", seconds=6, video=False):
     with av.open(path, "w") as file:
         picture = file.add_stream("mpeg4", rate=1, width=32, height=32) if video else None
         if codec:
-            stream = file.add_stream(codec, rate=rate, layout=layout)
+            # At its default rate, the MP3 encoder that comes with PyAV overflows when it is flushed.
+            stream = file.add_stream(codec, rate=rate, layout=layout, bit_rate=64_000)
             tone = 0.3 * np.sin(2 * np.pi * 440 * np.arange(seconds * rate) / rate).astype(np.float32)
-            for start in range(0, len(tone), rate):
-                frame = av.AudioFrame.from_ndarray(tone[None, start : start + rate], "flt", "mono")
-                frame.rate, frame.pts = rate, start
-                file.mux(stream.encode(frame))
-            file.mux(stream.encode())
+            frame = av.AudioFrame.from_ndarray(tone[None], format="flt", layout="mono")
+            frame.rate, frame.pts = rate, 0
+            file.mux(stream.encode(frame) + stream.encode())
         if picture:
             file.mux(picture.encode(av.VideoFrame(32, 32, "yuv420p")) + picture.encode())
     return path
