@@ -33,13 +33,17 @@ def with_subject(line: Line, evidence: Evidence, meeting: Meeting) -> Line:
     for item in dict.fromkeys(meeting.agenda.item_at(time - back) for back in ITEMS_BACK):
         if item is None or not meeting.agenda.has_agenda:
             continue
-        title = max(_BETWEEN_PHRASES.split(meeting.agenda.items[item].title), key=len).rstrip(".")
+        whole = meeting.agenda.items[item].title
+        title = max(_BETWEEN_PHRASES.split(whole), key=len).rstrip(".")
         if claim.intersection(stems(title)):
             break
         if found := _as_said(title, said):
             name, sentence = found
             text = f"{line.text.removesuffix('.')} ({name})."
             return line.model_copy(update={"text": text, "turns": sorted({*line.turns, *sentence.turns})})
+        if claim.intersection(stems(whole)):
+            # It is about this item, though nobody named it, so an earlier item's name would be wrong.
+            break
     return line
 
 
