@@ -8,6 +8,8 @@ import tempfile
 import time
 from dataclasses import dataclass
 
+from moderator.speech.models import ctranslate2_whisper
+
 MODERATOR = [sys.executable, "-m", "moderator"]
 
 
@@ -45,4 +47,5 @@ def replay(path, *options):
 
 
 def stock(*paths):
+    ctranslate2_whisper("base").ensure()
     return measure([sys.executable, "-m", "benchmarks.stock", *paths])

@@ -122,6 +122,7 @@ class Recording:
     def _convert(self, resampler: av.AudioResampler | None, frame: av.AudioFrame | None) -> Iterator[Samples]:
         try:
             for converted in resampler.resample(frame) if resampler else ():
-                yield np.nan_to_num(converted.to_ndarray()[0].astype(np.float32), posinf=0, neginf=0)
+                sound = converted.to_ndarray()[0]
+                yield np.where(np.isfinite(sound), sound, 0).astype(np.float32)
         except av.FFmpegError:
             self._bad_packets += 1
