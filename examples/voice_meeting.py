@@ -6,7 +6,7 @@ from pathlib import Path
 import av
 import numpy as np
 from huggingface_hub import hf_hub_download
-from piper import PiperVoice, SynthesisConfig
+from piper_tts import PiperVoice, SynthesisConfig
 
 FOLDER = Path(__file__).parent / "meeting"
 RATE = 22050

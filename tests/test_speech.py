@@ -1,11 +1,14 @@
 """The parts of the speech stage, on the real models wherever one is involved."""
 
+from pathlib import Path
+
 import numpy as np
 import onnx
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.recordings import load
 from moderator.audio import RATE, silence
 from moderator.errors import UserError
 from moderator.inference.sessions import load_session
@@ -113,6 +116,16 @@ def test_loops_go_and_spoken_repeats_stay():
     assert _without_loops("So " + "I think that, " * 9 + "yes.") == "So I think that, yes."
     for spoken in ("No, no, no.", "It costs 10000000000 yen.", "Very good, very good."):
         assert _without_loops(spoken) == spoken
+
+
+def test_a_spoken_repeat_before_music_is_heard_as_often_as_it_was_said():
+    repeat = load(Path(__file__).with_name("no_no_no.opus"))  # A synthetic Piper voice.
+    beat = np.arange(RATE // 2) / RATE
+    pitches = 220 * 2 ** (np.random.default_rng(0).choice([0, 3, 5, 7, 10, 12], (40, 3, 1)) / 12)
+    tune = (0.1 * np.sin(2 * np.pi * pitches * beat) * np.exp(-5 * beat)).sum(axis=1).ravel()
+    sound = np.concatenate([silence(RATE), repeat, tune.astype(np.float32), example_sound(219, 225)])
+    heard = hear(sound).lower()
+    assert heard.startswith("no, no, no. ") and heard.count("volunteer training") == 1
 
 
 def test_backchannels_are_not_substantial():
