@@ -28,7 +28,7 @@ MOST_QUESTION_CHARACTERS = 400
 MISSED_MINUTES = 5
 ALIKE = 0.45
 # On the reranker's scale, where a passage that plainly answers is above 0 and an unrelated one near -10.
-LEAST_RELEVANCE = -4.0
+PLAIN_ANSWER, LEAST_RELEVANCE = 0.0, -4.0
 
 _MISSED = re.compile(r"\b(?:(?:did|have) (?:I|we) miss(?:ed)?|catch (?:me|us) up)\W*$", re.I)
 _BROAD = re.compile(
@@ -37,6 +37,7 @@ _BROAD = re.compile(
     re.I,
 )
 _ASKS_WHY = re.compile(r"why\b|how come\b", re.I)
+_ASKS_WHO = re.compile(r"who\b", re.I)
 _LOOKS_BACK = re.compile(r"\b(?:did|was|were)\b", re.I)
 _LISTS: dict[Section, re.Pattern[str]] = {
     "action": re.compile(r"\b(?:action(?:s| items?| points?)|tasks|to-?dos|next steps)\b", re.I),
@@ -101,8 +102,10 @@ def _specific(meeting: Meeting, question: str, section: Section | None, scribe: 
     ]
     if recorded:
         return _citable(recorded)
-    lead = _deciding(meeting, question) if english and not broad else None
-    if lead and not (found := _beside(lead, found)):
+    lead = None
+    if english and not broad:
+        lead, found = _deciding(meeting, question), _to_the_point(meeting, question, found)
+    if lead and (_fit(question, lead.text) > PLAIN_ANSWER or not (found := _beside(lead, found))):
         return [lead]
     if not english:
         text = quote(found)
@@ -115,13 +118,31 @@ def _specific(meeting: Meeting, question: str, section: Section | None, scribe: 
     return [*filter(None, [lead]), Line(id="answer", section="note", text=text, turns=turns_of(found))]
 
 
+def _fit(question: str, text: str) -> float:
+    return float(text_encoder(RERANKER)(question, text)[0])
+
+
+def _to_the_point(meeting: Meeting, question: str, found: list[Sentence]) -> list[Sentence]:
+    """A statement that plainly answers goes first. Those from other items must name the subject."""
+    statements = (each for each in found if not each.text.endswith("?"))
+    best = max(statements, key=lambda each: _fit(question, each.gist), default=None)
+    if best and _fit(question, best.gist) > PLAIN_ANSWER:
+        found = sorted(found, key=lambda each: each is not best)
+    if not meeting.agenda.has_agenda:
+        return found
+    item_at, subject = meeting.agenda.item_at, set(subject_of(question))
+    home = item_at(found[0].start)
+    return [each for each in found if item_at(each.start) == home or subject & set(stems(each.gist))]
+
+
 def _deciding(meeting: Meeting, question: str) -> Line | None:
-    """The decision that answers it. The talk alone would as soon give one that was reversed."""
+    """The decision or task that answers it. The talk alone would as soon give one that was reversed."""
     if _ASKS_WHY.match(question):
         return None
-    decisions = outcomes_of(meeting, "decision")[-MOST_COMPARED:]
-    near = (line for line in decisions if likeness(question, claim_of(line)) >= ALIKE)
-    scored = [(float(text_encoder(RERANKER)(question, claim_of(line))[0]), line) for line in near]
+    sections: list[Section] = ["decision", "action"] if _ASKS_WHO.match(question) else ["decision"]
+    outcomes = [line for section in sections for line in outcomes_of(meeting, section)[-MOST_COMPARED:]]
+    near = (line for line in outcomes if likeness(question, claim_of(line)) >= ALIKE)
+    scored = [(_fit(question, claim_of(line)), line) for line in near]
     score, best = max(scored, key=lambda each: each[0], default=(LEAST_RELEVANCE, None))
     return best if score > LEAST_RELEVANCE else None
 

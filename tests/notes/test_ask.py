@@ -111,3 +111,9 @@ def test_a_question_of_fact_is_answered_first_with_the_decision_that_stands(gard
     answer = ask(garden.meeting, "When is the plant sale?")
     assert answer.text.startswith(garden.lines("decision")[-1].text)
     assert "hold the plant sale on Saturday" not in answer.text and len(answer.turns) <= 8
+
+
+def test_who_is_answered_with_the_task_alone(garden):
+    [task] = [line for line in garden.lines("action") if "posters" in line.text]
+    answer = ask(garden.meeting, "Who will design the posters?")
+    assert (answer.text, answer.turns) == (task.text, task.turns) and "Theo" in answer.text
