@@ -6,14 +6,13 @@ from collections.abc import Sequence
 from pydantic import BaseModel, Field
 
 from moderator.errors import UserError
-from moderator.inference.text_encoders import RERANKER, text_encoder
 from moderator.meeting import Meeting
 from moderator.notes.buffer import is_english
 from moderator.notes.digest import digest
 from moderator.notes.events import Line, Section
 from moderator.notes.evidence import MOST_CITED, Evidence, quote, turns_of
 from moderator.notes.likeness import likeness
-from moderator.notes.locate import Search, locate, subject_of
+from moderator.notes.locate import Search, fit, locate, subject_of
 from moderator.notes.prompt import claim_of
 from moderator.notes.recap import outcomes_of, recap
 from moderator.notes.revisions import MOST_COMPARED
@@ -102,10 +101,13 @@ def _specific(meeting: Meeting, question: str, section: Section | None, scribe: 
     ]
     if recorded:
         return _citable(recorded)
-    lead = None
-    if english and not broad:
-        lead, found = _deciding(meeting, question), _to_the_point(meeting, question, found)
-    if lead and (_fit(question, lead.text) > PLAIN_ANSWER or not (found := _beside(lead, found))):
+    of_fact = english and not broad
+    lead = _deciding(meeting, question) if of_fact else None
+    if lead and fit(question, lead.text) > PLAIN_ANSWER:
+        return [lead]
+    if of_fact:
+        found = _to_the_point(meeting, question, found)
+    if lead and not (found := _beside(lead, found)):
         return [lead]
     if not english:
         text = quote(found)
@@ -118,15 +120,11 @@ def _specific(meeting: Meeting, question: str, section: Section | None, scribe: 
     return [*filter(None, [lead]), Line(id="answer", section="note", text=text, turns=turns_of(found))]
 
 
-def _fit(question: str, text: str) -> float:
-    return float(text_encoder(RERANKER)(question, text)[0])
-
-
 def _to_the_point(meeting: Meeting, question: str, found: list[Sentence]) -> list[Sentence]:
     """A statement that plainly answers goes first. Those from other items must name the subject."""
-    statements = (each for each in found if not each.text.endswith("?"))
-    best = max(statements, key=lambda each: _fit(question, each.gist), default=None)
-    if best and _fit(question, best.gist) > PLAIN_ANSWER:
+    scored = ((fit(question, each.gist), each) for each in found if not each.text.endswith("?"))
+    score, best = max(scored, key=lambda each: each[0], default=(PLAIN_ANSWER, None))
+    if score > PLAIN_ANSWER:
         found = sorted(found, key=lambda each: each is not best)
     if not meeting.agenda.has_agenda:
         return found
@@ -142,7 +140,7 @@ def _deciding(meeting: Meeting, question: str) -> Line | None:
     sections: list[Section] = ["decision", "action"] if _ASKS_WHO.match(question) else ["decision"]
     outcomes = [line for section in sections for line in outcomes_of(meeting, section)[-MOST_COMPARED:]]
     near = (line for line in outcomes if likeness(question, claim_of(line)) >= ALIKE)
-    scored = [(_fit(question, claim_of(line)), line) for line in near]
+    scored = [(fit(question, claim_of(line)), line) for line in near]
     score, best = max(scored, key=lambda each: each[0], default=(LEAST_RELEVANCE, None))
     return best if score > LEAST_RELEVANCE else None
 

@@ -35,6 +35,11 @@ def subject_of(question: str) -> list[str]:
     return list(dict.fromkeys(word for word in stems(question) if word not in _ASKING))
 
 
+def fit(question: str, text: str) -> float:
+    """How well `text` answers, on the reranker's scale."""
+    return float(text_encoder(RERANKER)(question, text)[0])
+
+
 def locate(search: Search) -> list[Sentence]:
     """For a question of fact: the best sentence first."""
     sentences, worth = search.sentences, search.worth()
@@ -150,4 +155,4 @@ def _relevance(question: str, window: Sequence[Sentence], title: str) -> float:
         sentence.gist if sentence.speaker == previous else f"{sentence.speaker}: {sentence.gist}"
         for sentence, previous in zip(window, ["", *speakers], strict=False)
     )
-    return float(text_encoder(RERANKER)(question, f"{title}. {text}" if title else text)[0])
+    return fit(question, f"{title}. {text}" if title else text)
