@@ -8,7 +8,7 @@ from benchmarks.minuting import minuted
 from benchmarks.scripted_notes import baseline_lines, figures, tally
 from moderator.agenda.model import AgendaItem
 from moderator.sources.cue import Cue
-from moderator.training.corpus_meetings import WORDS_A_SECOND
+from moderator.training.corpora import WORDS_A_SECOND
 
 MEETINGS = Path(__file__).with_name("workplace") / "minuted"
 PAUSE = 0.6

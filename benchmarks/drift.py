@@ -15,7 +15,8 @@ from benchmarks.moderating import (
     first_within,
     moderated,
 )
-from moderator.training.relevance.labelled import WORDS_A_SECOND, paced_turns, read_labelled
+from moderator.training.corpora import WORDS_A_SECOND
+from moderator.training.relevance.labelled import paced_turns, read_labelled
 
 SECONDS, EARLIEST = 100, 180
 SPLICES = {"another kind": 3, "same kind": 6}

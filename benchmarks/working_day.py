@@ -11,7 +11,8 @@ from pathlib import Path
 
 from benchmarks.running import MODERATOR, measure
 from moderator.outputs.options import Format
-from moderator.training.relevance.labelled import WORDS_A_SECOND, read_labelled
+from moderator.training.corpora import WORDS_A_SECOND
+from moderator.training.relevance.labelled import read_labelled
 
 DECISIONS = {
     "Lisbon": "Before we start: we have decided to hold the summer conference in Lisbon.",

@@ -121,7 +121,7 @@ def settings_file() -> Path:
     return Path(os.environ.get("MODERATOR_CONFIG") or default).expanduser()
 
 
-def load[Kind: "Settings | Retention"](
+def load[Kind: Settings | Retention](
     kind: type[Kind], given: Mapping[str, Any] | None = None, lasting: type[Any] | None = None
 ) -> Kind:
     """`given` overrules the variables, and they the file. Those two set only the fields of `lasting`."""

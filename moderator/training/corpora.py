@@ -6,6 +6,8 @@ import re
 from pathlib import Path
 from typing import Any
 
+# The pace given to talk that has no times.
+WORDS_A_SECOND = 2.5
 # AMI's validation meetings, which QMSum files under train.
 HELD_OUT_SERIES = ("ES2003", "IS1008", "TS3006")
 

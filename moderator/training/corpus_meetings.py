@@ -9,10 +9,8 @@ from moderator.notes.events import Section
 from moderator.notes.moves import TASK_MOVES, Move
 from moderator.notes.sentences import sentences_of
 from moderator.notes.words import length
-from moderator.training.corpora import is_held_out, plain_text, read_records
+from moderator.training.corpora import WORDS_A_SECOND, is_held_out, plain_text, read_records
 from moderator.training.passages import Label, Passage
-
-WORDS_A_SECOND = 2.5
 
 _ANY = frozenset(Move)
 _INCONSEQUENTIAL = _ANY - {*TASK_MOVES, Move.DECIDE, Move.SETTLE, Move.REVERSE, Move.OPEN}

@@ -10,9 +10,8 @@ from typing import Any
 from moderator.agenda.model import AgendaItem
 from moderator.errors import UserError
 from moderator.events import Turn
-from moderator.training.corpora import is_held_out, plain_text, read_records
+from moderator.training.corpora import WORDS_A_SECOND, is_held_out, plain_text, read_records
 
-WORDS_A_SECOND = 2.5
 # Labels that are not the position of an item.
 UNLABELLED, BEFORE_OPENING, TANGENT, ASIDE = -1, -2, -3, -4
 # AMI's and ICSI's names for talk that no agenda would list.
